@@ -1,0 +1,39 @@
+"""Who is a signal for? The measures that all four models share."""
+
+import numpy as np
+from scipy.special import rel_entr
+
+
+def information(joint: np.ndarray) -> float:
+    """Bits between the last two axes of some counts, given all the axes before them."""
+    if not joint.any():
+        return 0.0
+    share = joint / joint.sum()
+    rows, columns = share.sum(-1, keepdims=True), share.sum(-2, keepdims=True)
+    context = rows.sum(-2, keepdims=True)
+    independent = rows * np.divide(columns, context, out=np.zeros_like(columns), where=context > 0)
+    return max(0.0, float(rel_entr(share, independent).sum() / np.log(2)))
+
+
+def channel_measures(
+    joint: np.ndarray, sender: tuple[float, float], receiver: tuple[float, float]
+) -> dict[str, float]:
+    """The columns of a model's `channel` table.
+
+    Parameters
+    ----------
+    joint
+        Counts or probabilities with the axes listener, state, signal and action. A partner knows
+        which listener it is, and so whom it deals with; an outsider pools over that axis.
+    sender, receiver
+        Each role's mean payoff with the channel open and with it cut, on a scale from 0 to 1.
+    """
+    states, actions = joint.sum(3), joint.sum(1)
+    return {
+        "partner_state_bits": information(states),
+        "partner_action_bits": information(actions),
+        "outsider_state_bits": information(states.sum(0)),
+        "outsider_action_bits": information(actions.sum(0)),
+        "sender_loss": float(sender[0] - sender[1]),
+        "receiver_loss": float(receiver[0] - receiver[1]),
+    }

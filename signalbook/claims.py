@@ -1,0 +1,135 @@
+"""A paper's claims as data, the one rule that judges them, and the book's own findings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import hypot, inf, isfinite
+
+import pandas as pd
+
+from signalbook import registry
+from signalbook.estimates import Estimate, number
+from signalbook.study import Study
+
+VERDICTS = ("reproduced", "partly", "not reproduced", "inconclusive", "not testable")
+
+
+@dataclass(frozen=True)
+class Value:
+    """A published number.
+
+    `rounding` is half a unit of its last digit. `runs` is the paper's sample size, counted as in
+    our estimate, from which its sampling error follows. `null`, if there is one, is the value
+    at which the paper's point would be lost: what is on the paper's side of it agrees in direction.
+    """
+
+    value: float
+    rounding: float = 0.0
+    runs: int | None = None
+    null: float | None = None
+
+    def holds(self, ours: Estimate) -> bool:
+        reach = ours.high - ours.value if self.value > ours.value else ours.value - ours.low
+        theirs = reach * (ours.runs / self.runs) ** 0.5 if self.runs else 0.0
+        return abs(ours.value - self.value) <= self.rounding + hypot(reach, theirs) + 1e-12
+
+    def describe(self, spec: str) -> str:
+        return number(self.value, spec)
+
+
+@dataclass(frozen=True)
+class Range:
+    """A stated effect or band: our whole interval must lie strictly between `low` and `high`."""
+
+    low: float = -inf
+    high: float = inf
+    null: float | None = None
+
+    @property
+    def value(self) -> float:
+        """A point on the paper's side of `null`."""
+        return (self.low + self.high) / 2
+
+    def holds(self, ours: Estimate) -> bool:
+        return self.low < ours.low and ours.high < self.high
+
+    def describe(self, spec: str) -> str:
+        low, high = number(self.low, spec), number(self.high, spec)
+        if isfinite(self.high - self.low):
+            return f"{low} to {high}"
+        return f"above {low}" if isfinite(self.low) else f"below {high}"
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Something that a paper states, and how to estimate it from a study.
+
+    `margin` is the widest interval that can decide the claim. `published` is None where the value
+    was not available to us. A `fitted` claim helped to choose a reading, so it is estimated on
+    seeds that had no part in the choice. `spec` formats the numbers.
+    """
+
+    id: str
+    source: str
+    statement: str
+    published: Value | Range | None
+    margin: float
+    estimate: Callable[[Study], Estimate]
+    spec: str = ".2f"
+    fitted: bool = False
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A question that the paper leaves open, and the sentence that a study's data give for it."""
+
+    id: str
+    question: str
+    answer: Callable[[Study], str]
+    chapter: str = "extensions"
+    headline: bool = False
+
+
+def verdict(published: Value | Range | None, margin: float, ours: Estimate) -> str:
+    if published is None:
+        return "not testable"
+    if not ours.high - ours.low <= margin:
+        return "inconclusive"
+    if published.holds(ours):
+        return "reproduced"
+    if (null := published.null) is not None and (
+        ours.low > null if published.value > null else ours.high < null
+    ):
+        return "partly"
+    return "not reproduced"
+
+
+def score(study: Study) -> pd.DataFrame:
+    """One row for each claim of the study's paper. Away from the paper, verdicts are None."""
+    rows = []
+    for claim in registry.load(study.model, "claims").CLAIMS:
+        ours, published = claim.estimate(study), claim.published
+        rows.append(
+            {
+                "id": f"{study.model}.{claim.id}",
+                "model": study.model,
+                "source": claim.source,
+                "statement": claim.statement,
+                "published": published.value if isinstance(published, Value) else None,
+                "estimate": ours.value,
+                "low": ours.low,
+                "high": ours.high,
+                "verdict": verdict(published, claim.margin, ours) if study.at_paper else None,
+                "runs": ours.runs,
+                "margin": claim.margin,
+                "fitted": claim.fitted,
+                "paper": published.describe(claim.spec) if published else "not available",
+                "ours": format(ours, claim.spec),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def scorecard(model: str | None = None) -> pd.DataFrame:
+    """Every claim of one paper, or of all: the published value, our estimate and the verdict."""
+    models = [model] if model else registry.MODELS
+    return pd.concat([score(Study(name)) for name in models], ignore_index=True)

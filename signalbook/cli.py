@@ -1,0 +1,187 @@
+"""The command line. Commands import what they need, so that `--help` answers at once."""
+
+import os
+import random
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from signalbook import registry
+from signalbook.errors import InputError, SignalbookError
+
+_PATH = click.Path(path_type=Path)
+_model = click.argument("model", required=False)
+_workers = click.option("--workers", type=int, help="Threads. [default: one for each core]")
+_scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler.")
+_store = click.option("--store", type=_PATH, metavar="DIR", help="Keep results in this folder.")
+_dry_run = click.option("--dry-run", is_flag=True, help="Say what is missing and what it costs.")
+
+
+def _models(model: str | None) -> tuple[str, ...]:
+    return (model,) if model else registry.MODELS
+
+
+def _grid(settings: tuple[str, ...]) -> dict[str, list[str]]:
+    grid = {}
+    for setting in settings:
+        name, _, values = (part.strip() for part in setting.partition("="))
+        if not values:
+            raise InputError(f"--set takes NAME=VALUE, not {setting!r}")
+        if name in grid:
+            raise InputError(f"{name} is set twice: for several values, write {name}=A,B")
+        grid[name] = [value.strip() for value in values.split(",")]
+    return grid
+
+
+@click.group(epilog=f"Models: {', '.join(registry.MODELS)}.")
+@click.version_option(package_name="signalbook")
+def signalbook() -> None:
+    """Run the models of four papers on how signals evolve, check their claims, build the book."""
+
+
+@signalbook.command()
+@click.argument("model")
+@click.option("--seeds", default="1", metavar="N|A:B", help="Seeds 0 to N-1, or A to B-1.")
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE[,VALUE...]",
+    help="Change a parameter. Several values make a grid.",
+)
+@click.option("--table", default="runs", show_default=True, help="Which of the model's tables.")
+@click.option("--out", type=_PATH, metavar="FILE", help="A .csv or .parquet. [default: print CSV]")
+@_workers
+@_scheduler
+@_store
+@click.option("--fresh", is_flag=True, help="Compute every run, whatever is stored.")
+@_dry_run
+def run(
+    model: str,
+    seeds: str,
+    settings: tuple[str, ...],
+    table: str,
+    out: Path | None,
+    dry_run: bool,
+    **options: Any,
+) -> None:
+    """Run a model over seeds and parameters."""
+    from signalbook.export import check_destination, csv_text, export
+    from signalbook.sweeps.sweep import grid_requests, grid_table, open_results
+
+    params, grid = registry.load(model).Params(), _grid(settings)
+    requests = grid_requests(params, seeds, table, grid)
+    if out:
+        check_destination(out)
+    results = open_results(options["store"], options["fresh"])
+    if dry_run:
+        click.echo(results.cost(requests, options["workers"]))
+        return
+    results.complete(requests, options["workers"], options["scheduler"])
+    frame = grid_table(results, requests, list(grid))
+    if out:
+        export(frame, out)
+    else:
+        click.echo(csv_text(frame), nl=False)
+
+
+@signalbook.command()
+@_model
+@click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")
+def claims(model: str | None, as_json: bool) -> None:
+    """Print the scorecard: each paper's claims, our estimates and the verdicts."""
+    from signalbook.claims import scorecard
+
+    card = scorecard(model)
+    if as_json:
+        click.echo(card.to_json(orient="records", indent=2, force_ascii=False))
+        return
+    for name, part in card.groupby("model", sort=False):
+        counts = part["verdict"].value_counts()
+        click.secho(f"{name}: {', '.join(f'{n} {one}' for one, n in counts.items())}", bold=True)
+        for row in part.itertuples():
+            click.echo(f"  {row.verdict:<15} {row.statement} ({row.source})")
+            click.echo(f"  {'':<15} paper: {row.paper}; ours: {row.ours}")
+
+
+@signalbook.command()
+@_model
+@click.option(
+    "--seconds",
+    type=click.IntRange(1),
+    default=15,
+    show_default=True,
+    help="Rough time budget for each model.",
+)
+@click.option("--sample", type=int, help="Draw this numbered sample again. [default: a new one]")
+@_workers
+def verify(model: str | None, seconds: int, sample: int | None, workers: int | None) -> None:
+    """Recompute a random sample of the shipped results, and compare."""
+    from signalbook import audit
+
+    sample = random.randrange(10**6) if sample is None else sample
+    for name in _models(model):
+        click.echo(f"{name}: drawing sample {sample}", err=True)
+        click.echo(audit.verify(name, seconds, sample, workers))
+
+
+@signalbook.command()
+@_model
+@click.option("--out", type=_PATH, metavar="DIR", help="Write a data folder instead of comparing.")
+@_workers
+@_scheduler
+@_store
+@_dry_run
+def reproduce(
+    model: str | None, out: Path | None, store: Path | None, dry_run: bool, **options: Any
+) -> None:
+    """Recompute all the shipped results, and compare. Run it again to resume."""
+    from signalbook import audit
+    from signalbook.study import Study
+
+    for name in _models(model):
+        results = audit.reproduction(store)
+        click.echo(f"{name}: {results.cost(Study(name).plan(), options['workers'])}")
+        if not dry_run:
+            click.echo(audit.reproduce(name, results, out, **options))
+
+
+@signalbook.command()
+@click.option("--out", type=_PATH, metavar="DIR", help="The site's folder. [default: _build/html]")
+@_workers
+def build(out: Path | None, workers: int | None) -> None:
+    """Execute the chapters with papermill, then build the site.
+
+    Builds the book in this folder if there is one, else the book that came with the package.
+    """
+    from signalbook.pages.site import build_site
+
+    click.echo(f"The book is at {build_site(out, workers) / 'index.html'}")
+
+
+@signalbook.command()
+@click.argument("folder", metavar="DIR", type=_PATH)
+def init(folder: Path) -> None:
+    """Copy the chapters into a new folder, to edit and build there."""
+    from signalbook.pages.site import copy_book
+
+    copy_book(folder)
+    click.echo(f"The chapters are in {folder / 'book'}. Run `signalbook build` in {folder}.")
+
+
+def main() -> None:
+    """Run a command. Whatever goes wrong for a user is one line."""
+    try:
+        sys.exit(signalbook(standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except (click.ClickException, SignalbookError) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        click.echo(f"signalbook: {' '.join(message.split())}", err=True)
+        sys.exit(2 if isinstance(error, click.UsageError | InputError) else 1)
+    except click.Abort:
+        click.echo("signalbook: stopped; finished runs are stored", err=True)
+        # Python would wait for a thread that is still inside the compiler.
+        os._exit(130)

@@ -1,0 +1,131 @@
+"""Estimates with 95% intervals. Each value passed in comes from one independent run."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass
+from math import inf, isfinite, isnan, nan
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
+
+RESAMPLES = 2000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value, its interval, and the number of runs behind it. Too few runs give NaN or ±inf."""
+
+    value: float = nan
+    low: float = -inf
+    high: float = inf
+    runs: int = 0
+
+    def __format__(self, spec: str) -> str:
+        """For example, f"{estimate:.0%}" gives "87% [85%, 89%]"."""
+        if isnan(self.value):
+            return "n/a"
+        value, low, high = (number(one, spec) for one in (self.value, self.low, self.high))
+        if not isfinite(self.high - self.low):
+            return f"{value} [too few runs]"
+        return value if self.low == self.high else f"{value} [{low}, {high}]"
+
+    def versus(self, null: float, above: str, below: str, unclear: str) -> str:
+        """The words that fit where the whole interval lies, so that a sentence stays true."""
+        return above if self.low > null else below if self.high < null else unclear
+
+
+def number(value: float, spec: str = "") -> str:
+    """A formatted number with a true minus sign, and none before zero."""
+    if isnan(value):
+        return "n/a"
+    text = format(value, spec or ".3g")
+    if not text.strip("-0.%"):
+        text = text.lstrip("-")
+    return text.replace("-", "−")
+
+
+def _present(values: Any) -> np.ndarray:
+    array = np.asarray(values, float)
+    return array[~np.isnan(array)]
+
+
+def exact(value: float) -> Estimate:
+    """A calculated value, with no sampling error."""
+    return Estimate(float(value), float(value), float(value))
+
+
+def mean(values: Any) -> Estimate:
+    """A mean with Student's interval; for truth values, a share with Wilson's. NaN is left out."""
+    sample = _present(values)
+    if not len(sample):
+        return Estimate()
+    centre = float(sample.mean())
+    if np.asarray(values).dtype == bool:
+        low, high = proportion_confint(sample.sum(), len(sample), method="wilson")
+        return Estimate(centre, min(float(low), centre), max(float(high), centre), len(sample))
+    if len(sample) == 1:
+        return Estimate(centre, runs=1)
+    half = float(stats.t.ppf(0.975, len(sample) - 1) * sample.std(ddof=1) / len(sample) ** 0.5)
+    return Estimate(centre, centre - half, centre + half, len(sample))
+
+
+def difference(first: Any, second: Any) -> Estimate:
+    """First mean minus second, of separate runs: Welch's interval, or Newcombe's for shares."""
+    one, two = _present(first), _present(second)
+    if not len(one) or not len(two):
+        return Estimate()
+    gap, runs = float(one.mean() - two.mean()), len(one) + len(two)
+    if np.asarray(first).dtype == np.asarray(second).dtype == bool:
+        low, high = confint_proportions_2indep(
+            one.sum(), len(one), two.sum(), len(two), method="newcomb"
+        )
+    elif min(len(one), len(two)) < 2:
+        return Estimate(gap, runs=runs)
+    elif np.ptp(one) == np.ptp(two) == 0:
+        low = high = gap
+    else:
+        # scipy warns of lost precision when one of the samples is constant.
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+            low, high = stats.ttest_ind(one, two, equal_var=False).confidence_interval()
+    return Estimate(gap, float(low), float(high), runs)
+
+
+def bootstrap(statistic: Callable[..., float], *samples: Any, paired: bool = False) -> Estimate:
+    """Any statistic of one or more samples, with a percentile interval from resampling runs."""
+    arrays = [np.asarray(sample, float) for sample in samples]
+    runs = len(arrays[0]) if paired else sum(map(len, arrays))
+    if not all(map(len, arrays)):
+        return Estimate()
+    # A degenerate resample gives NaN, which becomes an unbounded interval below.
+    with warnings.catch_warnings(action="ignore"):
+        value = float(statistic(*arrays))
+        if min(map(len, arrays)) < 2:
+            return Estimate(value, runs=runs)
+        low, high = stats.bootstrap(
+            arrays,
+            statistic,
+            n_resamples=RESAMPLES,
+            vectorized=False,
+            paired=paired,
+            method="percentile",
+            rng=0,
+        ).confidence_interval
+    if isnan(low + high):
+        return Estimate(value, runs=runs)
+    return Estimate(value, float(low), float(high), runs)
+
+
+def ratio(counts: Any, totals: Any) -> Estimate:
+    """A pooled share, such as of all agents, with its interval from resampling whole runs."""
+    return bootstrap(lambda part, whole: part.sum() / whole.sum(), counts, totals, paired=True)
+
+
+def summarise(frame: pd.DataFrame, by: str | Sequence[str], measure: str) -> pd.DataFrame:
+    """`mean` of a measure in each group of runs: the columns `by`, value, low, high and runs."""
+    names = [by] if isinstance(by, str) else list(by)
+    groups = frame.groupby(names, sort=False, observed=True)[measure]
+    rows = [(*key, *astuple(mean(values))) for key, values in groups]
+    return pd.DataFrame(rows, columns=[*names, "value", "low", "high", "runs"])

@@ -1,0 +1,38 @@
+"""Tables as files for other programs."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from signalbook.errors import InputError
+from signalbook.files import check_writable, replacing
+
+
+def _inert(cell: Any) -> Any:
+    # A spreadsheet would run this as a formula; the apostrophe keeps it text.
+    formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if formula and not cell[1:].isdecimal() else cell
+
+
+def csv_text(frame: pd.DataFrame) -> str:
+    """A table as CSV, in which text stays text."""
+    texts = frame.select_dtypes(exclude=["number", "bool"]).columns
+    safe = frame.copy(deep=False)
+    for name in texts:
+        safe[name] = frame[name].map(lambda one: _inert(getattr(one, "tolist", lambda: one)()))
+    return str(safe.rename(columns=_inert).to_csv(index=False, lineterminator="\n"))
+
+
+def check_destination(path: Path) -> None:
+    if path.suffix.lower() not in (".csv", ".parquet") or path.is_dir():
+        raise InputError(f"{path} should be a file whose name ends in .csv or .parquet")
+    check_writable(path.parent)
+
+
+def export(frame: pd.DataFrame, path: Path) -> None:
+    with replacing(path) as file:
+        if path.suffix.lower() == ".csv":
+            file.write(csv_text(frame).encode())
+        else:
+            frame.to_parquet(file, index=False)

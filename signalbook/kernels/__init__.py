@@ -1,0 +1,1 @@
+"""What every jitted kernel is built from: compilation, vectors, random numbers and chunks."""

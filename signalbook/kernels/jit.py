@@ -1,0 +1,49 @@
+"""How kernels are compiled and cached."""
+
+import hashlib
+import inspect
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+from signalbook.paths import COMPILED
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels never allocate: `simulate` does. That lets numba drop its atomic reference counts,
+# which cost more than the arithmetic in loops that hand arrays to helpers.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+
+
+@cache
+def _cache_folder(package: Path) -> str:
+    # numba notices changes to a kernel's own file only, and ignores NUMBA_BOUNDSCHECK.
+    sources = [path.read_bytes() for path in sorted(package.glob("*.py"))]
+    shared = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    jitted = [source for source in sources if b"signalbook.kernels" in source]
+    digest = hashlib.sha256(b"".join([*jitted, *shared, b"%d" % bool(numba.config.BOUNDSCHECK)]))
+    return str(Path(os.environ.get("NUMBA_CACHE_DIR") or COMPILED, digest.hexdigest()[:16]))
+
+
+def kernel(function: Function) -> Function:
+    """Compile an entry point that Python calls, and cache it on disk.
+
+    The cache is renewed when any file changes that is in this package, or is beside the kernel's
+    own file and imports from this package. Pass anything else to the kernel as an argument.
+    """
+    outer = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = _cache_folder(Path(inspect.getfile(function)).parent)
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = outer
+
+
+def inline(function: Function) -> Function:
+    """Compile a helper that only kernels call. Constant arguments fold into the caller."""
+    unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(forceinline=True, **unwrapped, **_OPTIONS)(function))

@@ -1,0 +1,1 @@
+"""What chapters are written with, and how they become a site."""

@@ -1,0 +1,144 @@
+"""A chapter's outputs: computed prose, figures, tables and animations.
+
+Each reads well in a notebook, and carries in its metadata what the site needs to make it a
+numbered figure or table with a download. Names are unique within a chapter.
+"""
+
+import re
+from base64 import b64encode
+from collections.abc import Callable, Collection, Iterable
+from io import BytesIO, StringIO
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import pandas as pd
+from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from signalbook.estimates import Estimate, number
+from signalbook.export import csv_text
+
+DPI = 170
+ANIMATION_DPI = 100
+
+
+def literal(text: object) -> str:
+    """Anyone's text as Markdown that shows just that text."""
+    return re.sub(r"[\\`*_{}\[\]<>#$|~&!:@\n\r]", lambda found: f"&#{ord(found[0])};", str(text))
+
+
+def _emit(bundle: dict[str, str], **about: Any) -> None:
+    display(bundle, raw=True, metadata={"signalbook": about})
+
+
+def say(text: str, anchor: str | None = None) -> None:
+    """Show computed Markdown. Indentation is dropped, so it can be laid out with the code."""
+    lines = [line.strip() for line in text.strip().splitlines()]
+    _emit({"text/markdown": "\n".join(lines)}, kind="text", anchor=anchor)
+
+
+def _picture(
+    mime: str, image: BytesIO, name: str, caption: str, alt: str, data: pd.DataFrame | None
+) -> None:
+    caption, alt = " ".join(caption.split()), " ".join(alt.split())
+    bundle = {mime: b64encode(image.getvalue()).decode(), "text/plain": alt}
+    csv = None if data is None else csv_text(data)
+    _emit(bundle, kind="figure", name=name, caption=caption, alt=alt, csv=csv)
+    _emit({"text/markdown": caption}, kind="caption")
+
+
+def show(figure: Figure, name: str, caption: str, alt: str, data: pd.DataFrame | None) -> None:
+    """Show a figure. `data` is what it plots, and None only for a diagram."""
+    image = BytesIO()
+    figure.savefig(image, format="png", dpi=DPI, facecolor="white")
+    _picture("image/png", image, name, caption, alt, data)
+
+
+def animate(
+    figure: Figure,
+    draw: Callable[[Any], object],
+    frames: Iterable[Any],
+    name: str,
+    caption: str,
+    alt: str,
+    data: pd.DataFrame,
+    per_second: float = 10,
+) -> None:
+    """Show a looping animation, in which `draw` updates the figure for each of the `frames`."""
+    figure.set_dpi(ANIMATION_DPI)
+    surface, stills = FigureCanvasAgg(figure), []
+    for frame in frames:
+        draw(frame)
+        surface.draw()
+        figure.set_layout_engine("none")  # laid out once, so that nothing jitters
+        still = Image.frombuffer("RGBA", surface.get_width_height(), surface.buffer_rgba())
+        stills.append(still.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE))
+    image, pauses = BytesIO(), [1000 / per_second] * (len(stills) - 1) + [2000]
+    stills[0].save(image, "GIF", save_all=True, append_images=stills[1:], duration=pauses, loop=0)
+    _picture("image/gif", image, name, caption, alt, data)
+
+
+def _cell(value: Any, spec: str) -> str:
+    if isinstance(value, Estimate):
+        return format(value, spec)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return number(value, spec or ("," if isinstance(value, int) else ""))
+    return "" if value is None else str(value)
+
+
+def _numbers(frame: pd.DataFrame) -> pd.DataFrame:
+    columns = {}
+    for name, cells in frame.items():
+        if len(cells) and all(isinstance(cell, Estimate) for cell in cells):
+            for part, title in {
+                "value": name,
+                "low": f"{name} low",
+                "high": f"{name} high",
+            }.items():
+                columns[title] = [getattr(cell, part) for cell in cells]
+        else:
+            columns[name] = [f"{one}" if isinstance(one, Estimate) else one for one in cells]
+    return pd.DataFrame(columns)
+
+
+def show_table(
+    frame: pd.DataFrame,
+    name: str,
+    caption: str,
+    formats: str | dict[str, str] = "",
+    data: pd.DataFrame | None = None,
+    markdown: Collection[str] = (),
+) -> None:
+    """Show a table's columns, whose cells may be `Estimate`s.
+
+    `formats` is one format for every float and estimate, or one for each named column. `data` is
+    for download where it is not the table itself. Cells are text, but in the `markdown` columns.
+    """
+    cells = {}
+    for column, values in frame.items():
+        whole = pd.api.types.is_integer_dtype(values)
+        spec = formats.get(str(column), "") if isinstance(formats, dict) else formats * (not whole)
+        texts = [_cell(value, spec) for value in values.tolist()]
+        cells[literal(column)] = texts if column in markdown else list(map(literal, texts))
+    rows = [list(cells), ["---"] * len(cells), *zip(*cells.values(), strict=True)]
+    body = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    caption, csv = " ".join(caption.split()), csv_text(_numbers(frame) if data is None else data)
+    _emit({"text/markdown": caption}, kind="caption")
+    _emit({"text/markdown": body}, kind="table", name=name, caption=caption, csv=csv)
+
+
+def read_tables(notebook: str | Path) -> dict[str, pd.DataFrame]:
+    """The numbers behind every figure and table of an executed chapter, by name."""
+    cells = nbformat.read(notebook, as_version=4).cells
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    notes = [output.get("metadata", {}).get("signalbook", {}) for output in outputs]
+    return {
+        note["name"]: pd.read_csv(StringIO(note["csv"]), keep_default_na=False, na_values=[""])
+        for note in notes
+        if note.get("csv")
+    }

@@ -1,0 +1,79 @@
+"""Claims, findings and parameters, as parts of a page."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from signalbook import registry
+from signalbook.claims import VERDICTS, score
+from signalbook.errors import unknown
+from signalbook.pages.outputs import literal, say, show_table
+from signalbook.settings import Settings
+from signalbook.study import Study
+
+
+def badge(verdict: str) -> str:
+    return f'<span class="verdict {verdict.replace(" ", "-")}">{verdict}</span>'
+
+
+def tally(card: pd.DataFrame) -> str:
+    """How many claims got each verdict, in words."""
+    counts = card["verdict"].value_counts()
+    return ", ".join(f"{counts[one]} {badge(one)}" for one in VERDICTS if one in counts)
+
+
+def show_claims(card: pd.DataFrame, name: str = "claims") -> None:
+    """A table of scored claims."""
+    table = pd.DataFrame(
+        {
+            "Claim": [
+                f"{literal(row.statement)}{' †' * row.fitted} <small>{literal(row.source)}</small>"
+                for row in card.itertuples()
+            ],
+            "Paper": card["paper"].tolist(),
+            "Ours": [
+                literal(row.ours) + f" <small>n = {row.runs:,}</small>" * bool(row.runs)
+                for row in card.itertuples()
+            ],
+        }
+    )
+    if card["verdict"].notna().all():
+        table["Verdict"] = list(map(badge, card["verdict"]))
+    caption = "The paper's statements beside our estimates from n runs."
+    if card["fitted"].any():
+        caption += " † helped to choose a reading of the paper, and is scored on fresh seeds."
+    show_table(table, name, caption, data=card, markdown=("Claim", "Ours", "Verdict"))
+
+
+def show_scorecard(study: Study) -> pd.DataFrame:
+    """Open a replication with its verdicts. Returns the claims by id, for the prose to quote."""
+    card = score(study)
+    if study.at_paper:
+        say(f"Of the paper's {len(card)} claims: {tally(card)}.")
+    show_claims(card)
+    return card.set_index(card["id"].str.removeprefix(f"{study.model}."))
+
+
+def answer(study: Study, finding: str) -> None:
+    """Close a section with the sentence that its data give."""
+    findings = {one.id: one for one in registry.load(study.model, "findings").FINDINGS}
+    if finding not in findings:
+        raise unknown("finding", finding, findings)
+    say(f"**Answer.** {findings[finding].answer(study)}", anchor=finding)
+
+
+def show_parameters(
+    kind: type[Settings], name: str, caption: str, origins: Iterable[str] | None = None
+) -> None:
+    """A table of parameters as the code declares them: all, or those of some origins."""
+    rows = [
+        {
+            "Parameter": f"`{field_name}`",
+            "Default": f"`{field.default!r}`",
+            "Origin": kind.declared(field_name)["origin"],
+            "Meaning": field.description,
+        }
+        for field_name, field in kind.model_fields.items()
+        if origins is None or kind.declared(field_name)["origin"] in origins
+    ]
+    show_table(pd.DataFrame(rows), name, caption, markdown=("Parameter", "Default"))

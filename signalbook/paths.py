@@ -1,0 +1,18 @@
+"""Where the book, the shipped results and the user's own files are."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_data_path
+
+PACKAGE = Path(__file__).parent
+# A wheel carries the book and the data inside the package; a checkout has them beside it.
+ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parent
+DATA = ROOT / "data"
+COMPILED = user_cache_path("signalbook") / "compiled"
+
+
+def user_store(folder: str | Path | None = None) -> Path:
+    """The given folder, else $SIGNALBOOK_STORE, else the platform's place for user data."""
+    chosen = folder or os.environ.get("SIGNALBOOK_STORE") or user_data_path("signalbook")
+    return Path(chosen).expanduser()

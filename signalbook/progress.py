@@ -1,0 +1,47 @@
+"""The one progress bar. It appears when work lasts, and leaves nothing behind."""
+
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from tqdm import tqdm
+
+
+class _NotebookLine:
+    """Redraws one output in place, so that a saved notebook holds no frames of the bar."""
+
+    encoding = "utf-8"
+    handle: Any = None
+
+    def write(self, text: str) -> None:
+        from IPython.display import display
+
+        bundle = {"text/plain": text.strip()} if text.strip() else {}
+        if self.handle:
+            self.handle.update(bundle, raw=True)
+        elif bundle:
+            self.handle = display(bundle, raw=True, display_id=True)
+
+
+def progress_bar(steps: Iterable[Any] | None, label: str, total: float | None = None) -> tqdm:
+    """A bar with the time remaining. TQDM_DISABLE=1 turns it off."""
+    notebook = "ipykernel" in sys.modules
+    return tqdm(
+        steps,
+        desc=label,
+        total=total,
+        file=_NotebookLine() if notebook else sys.stderr,
+        bar_format="{desc} {percentage:3.0f}%|{bar:30}| {elapsed} gone, {remaining} left",
+        delay=2,
+        leave=False,
+        miniters=0,
+        mininterval=0.5,
+        smoothing=0,
+    )
+
+
+def duration(seconds: float) -> str:
+    """A rough length of time, in words."""
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} h"

@@ -1,0 +1,127 @@
+"""Frozen, validated parameters. The API, `--set` and papermill all coerce values here."""
+
+import json
+from contextlib import suppress
+from typing import Any, Literal, Self
+
+import numpy as np
+import psutil
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from signalbook.errors import InputError, unknown
+
+Origin = Literal["paper", "reading", "fitted", "extension"]
+_NUMBERS = (int, float, int | None, float | None)
+_UNSET = object()
+
+
+def parameter(
+    default: Any, doc: str, origin: Origin = "paper", implied: Any = _UNSET, **bounds: Any
+) -> Any:
+    """Declare a parameter.
+
+    `origin` says where the default comes from: the `paper` states it, it is our `reading` of an
+    open point, it was `fitted` to the paper's results, or it switches off an `extension`.
+    A parameter added after results were released gives the value that those results `implied`;
+    at that value it stays out of the key, so they are still found. `bounds` are pydantic's.
+    """
+    extra = {"origin": origin} | ({} if implied is _UNSET else {"implied": implied})
+    return Field(default, description=doc, json_schema_extra=extra, **bounds)
+
+
+class Settings(BaseModel):
+    """Named values that cannot change once they have been checked."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, arbitrary_types_allowed=True)
+
+    def __init__(self, **values: Any) -> None:
+        for name in values:
+            if name not in type(self).model_fields:
+                raise unknown("parameter", name, type(self).model_fields)
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = first["msg"].removeprefix("Value error, ").replace("Input should", "should")
+            if first["loc"] and first["type"] != "value_error":
+                cause = f"{first['loc'][0]} {cause}, not {first['input']!r}"
+            raise InputError(cause) from None
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _coerce(cls, value: Any, info: ValidationInfo) -> Any:
+        if isinstance(value, np.generic):
+            value = value.item()
+        if cls.model_fields[str(info.field_name)].annotation in _NUMBERS:
+            if isinstance(value, bool):
+                raise ValueError(f"{info.field_name} should be a number, not {value}")
+            if isinstance(value, str):
+                # pydantic alone refuses "1e4" for an integer.
+                with suppress(ValueError):
+                    return float(value)
+        return value
+
+    def replace(self, **changes: Any) -> Self:
+        """A checked copy with some values changed."""
+        return type(self)(**{name: getattr(self, name) for name in self.model_fields_set} | changes)
+
+    def plain(self) -> dict[str, Any]:
+        """Every value as a number, text, truth value or None."""
+        return self.model_dump(mode="json")
+
+    def departures(self) -> dict[str, Any]:
+        """The values that differ from the defaults."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    @classmethod
+    def declared(cls, name: str) -> dict[str, Any]:
+        """What `parameter` recorded: the origin, and any implied value."""
+        extra = cls.model_fields[name].json_schema_extra
+        return extra if isinstance(extra, dict) else {}
+
+    def identity(self) -> dict[str, Any]:
+        """The values that go into a result's key."""
+        return {
+            name: value
+            for name, value in self.plain().items()
+            if self.declared(name).get("implied", _UNSET) != value
+        }
+
+
+class Parameters(Settings):
+    """The parameters of a simulation, which know what a run will cost."""
+
+    def seconds(self) -> float:
+        """Roughly how long one run takes on one core."""
+        raise NotImplementedError
+
+    def memory(self) -> float:
+        """Roughly how many bytes one run needs at its peak."""
+        raise NotImplementedError
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        needed, installed = self.memory(), _installed_memory
+        if needed > installed:
+            raise ValueError(
+                f"a run with {describe(self.departures())} needs about {needed / 1e9:,.0f} GB of "
+                f"memory, and this machine has {installed / 1e9:,.0f} GB"
+            )
+        return self
+
+
+_installed_memory = psutil.virtual_memory().total
+
+
+def describe(values: dict[str, Any]) -> str:
+    """Values as a reader would type them."""
+    pairs = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in values.items())
+    return ", ".join(pairs) or "the default parameters"

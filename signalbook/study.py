@@ -1,0 +1,162 @@
+"""A paper's experiments, and a study: those experiments under a reader's parameters."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+
+import pandas as pd
+
+from signalbook import registry
+from signalbook.engine import Engine, Table
+from signalbook.errors import InputError, unknown
+from signalbook.settings import Parameters, describe
+from signalbook.sweeps.results import Request
+from signalbook.sweeps.sweep import Seeds, labels_of, open_results, parse_seeds, tidy
+
+Values = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Runs that a chapter needs.
+
+    A run's parameters are, each over the last: the defaults; `size`; at quick scale, `quick_size`;
+    the reader's; and one of the labelled `conditions`. So a condition names what it sweeps, and
+    whatever it cannot do without. `seeds` is for paper scale and `quick` counts the seeds at quick
+    scale; without `quick`, the seeds never change. `tables` are measured beside `runs`.
+    `params` is for an experiment on another engine, which the reader's parameters do not reach.
+    """
+
+    name: str
+    seeds: int | range
+    quick: int | None
+    conditions: Mapping[str, Values] = field(default_factory=lambda: {"default": {}})
+    tables: tuple[Table, ...] = ()
+    size: Values = field(default_factory=dict)
+    quick_size: Values = field(default_factory=dict)
+    params: type[Parameters] | None = None
+
+    @property
+    def swept(self) -> list[str]:
+        return list(dict.fromkeys(name for one in self.conditions.values() for name in one))
+
+
+def grid(**axes: Iterable[Any]) -> dict[str, Values]:
+    """Conditions for every combination of some values."""
+    points = (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
+    return {describe(point): point for point in points}
+
+
+class Study:
+    """One model's experiments, at paper scale or with a reader's changes.
+
+    Parameters
+    ----------
+    model
+        The model's name.
+    seeds
+        The seeds of every condition, in place of each experiment's own.
+    scale
+        "paper", or "quick" for fewer and shorter runs. Quick is the default once anything changes.
+    workers, scheduler, store
+        As in `sweep`.
+    **overrides
+        The model's parameters.
+    """
+
+    def __init__(
+        self,
+        model: str,
+        seeds: Seeds | None = None,
+        scale: str | None = None,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        store: str | None = None,
+        **overrides: Any,
+    ) -> None:
+        if scale not in (None, "paper", "quick"):
+            raise unknown("scale", scale, ("paper", "quick"))
+        self.model, self.workers, self.scheduler = model, workers, scheduler
+        self.params = registry.load(model).Params(**overrides)
+        self.overrides = {name: getattr(self.params, name) for name in overrides}
+        self.seeds = None if seeds is None else parse_seeds(seeds)
+        changed = bool(self.params.departures())
+        self.scale = scale or ("quick" if changed or self.seeds else "paper")
+        self.at_paper = self.scale == "paper" and not changed
+        self.chapters: Mapping[str, tuple[Experiment, ...]] = registry.load(
+            model, "experiments"
+        ).EXPERIMENTS
+        self.experiments = {one.name: one for part in self.chapters.values() for one in part}
+        self.results = open_results(store)
+        self._frames: dict[tuple[str, Table], pd.DataFrame] = {}
+
+    @property
+    def seed(self) -> int:
+        """The seed for a single live run."""
+        return self.seeds[0] if self.seeds else 0
+
+    def live(self, **size: Any) -> Any:
+        """Parameters for a live run of this size, unless the reader chose another."""
+        return type(self.params)(**size | self.overrides)
+
+    def requests(self, name: str) -> dict[str, Request]:
+        """An experiment's conditions, by label."""
+        if name not in self.experiments:
+            raise unknown("experiment", name, self.experiments)
+        experiment, quick = self.experiments[name], self.scale == "quick"
+        seeds = parse_seeds(experiment.seeds)
+        if experiment.quick and self.seeds:
+            # The offset keeps the seeds that score a reading apart from those that chose it.
+            seeds = [seeds[0] + seed for seed in self.seeds]
+        elif experiment.quick and quick:
+            seeds = seeds[: experiment.quick]
+        values = {**experiment.size, **(experiment.quick_size if quick else {})}
+        values |= {} if experiment.params else self.overrides
+        requests = {}
+        for label, condition in experiment.conditions.items():
+            try:
+                params = (experiment.params or type(self.params))(**values | dict(condition))
+            except InputError as error:
+                raise InputError(f"in the {name!r} experiment ({label}): {error}") from None
+            requests[label] = Request(params, seeds, (Engine.of(params).runs, *experiment.tables))
+        return requests
+
+    def plan(self, chapter: str | None = None) -> list[Request]:
+        """All that one chapter needs, or the whole part."""
+        chosen = self.chapters.get(chapter, ()) if chapter else self.experiments.values()
+        return [request for one in chosen for request in self.requests(one.name).values()]
+
+    def complete(self, requests: list[Request]) -> None:
+        self.results.complete(requests, self.workers, self.scheduler)
+
+    def table(self, name: str, table: str | Table = "runs") -> pd.DataFrame:
+        """One table of an experiment, with the `condition` of each row.
+
+        A name means the experiment's own table of that name, with the settings that it declares.
+        """
+        labelled = self.requests(name)
+        requests = list(labelled.values())
+        declared = {one.name: one for one in reversed(requests[0].tables)}
+        chosen = declared.get(table) if isinstance(table, str) else table
+        if chosen not in requests[0].tables or chosen is None:
+            raise unknown(f"table of {name!r}", table, declared)
+        if (name, chosen) not in self._frames:
+            self.complete(requests)
+            labels = [
+                {"condition": label} | labels_of(one.params, chosen, self.experiments[name].swept)
+                for label, one in labelled.items()
+            ]
+            self._frames[name, chosen] = tidy(self.results, requests, chosen, labels)
+        return self._frames[name, chosen].copy(deep=False)
+
+    def runs(self, name: str, condition: str | None = None, **where: Any) -> pd.DataFrame:
+        """An experiment's `runs`: all, those of one condition, or those with some values."""
+        frame = self.table(name)
+        if condition is not None:
+            if condition not in self.experiments[name].conditions:
+                raise unknown("condition", condition, self.experiments[name].conditions)
+            where["condition"] = condition
+        for column, value in where.items():
+            frame = frame[frame[column] == value]
+        return frame

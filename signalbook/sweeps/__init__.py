@@ -1,0 +1,1 @@
+"""From parameters and seeds to tables: look up what is stored, and compute the rest."""
