@@ -1,6 +1,7 @@
 """Frozen, validated parameters. The API, `--set` and papermill all coerce values here."""
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Literal, Self
 
@@ -69,9 +70,14 @@ class Settings(BaseModel):
                     return float(value)
         return value
 
+    @classmethod
+    def layered(cls, *layers: Mapping[str, Any]) -> Self:
+        """Settings from several sets of values, each over the last."""
+        return cls(**{name: value for layer in layers for name, value in layer.items()})
+
     def replace(self, **changes: Any) -> Self:
         """A checked copy with some values changed."""
-        return type(self)(**{name: getattr(self, name) for name in self.model_fields_set} | changes)
+        return self.layered({name: getattr(self, name) for name in self.model_fields_set}, changes)
 
     def plain(self) -> dict[str, Any]:
         """Every value as a number, text, truth value or None."""

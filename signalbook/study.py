@@ -98,7 +98,7 @@ class Study:
 
     def live(self, **size: Any) -> Any:
         """Parameters for a live run of this size, unless the reader chose another."""
-        return type(self.params)(**size | self.overrides)
+        return self.params.layered(size, self.overrides)
 
     def requests(self, name: str) -> dict[str, Request]:
         """An experiment's conditions, by label."""
@@ -111,12 +111,12 @@ class Study:
             seeds = [seeds[0] + seed for seed in self.seeds]
         elif experiment.quick and quick:
             seeds = seeds[: experiment.quick]
-        values = {**experiment.size, **(experiment.quick_size if quick else {})}
-        values |= {} if experiment.params else self.overrides
+        size = {**experiment.size, **(experiment.quick_size if quick else {})}
+        overrides = {} if experiment.params else self.overrides
         requests = {}
         for label, condition in experiment.conditions.items():
             try:
-                params = (experiment.params or type(self.params))(**values | dict(condition))
+                params = (experiment.params or self.params).layered(size, overrides, condition)
             except InputError as error:
                 raise InputError(f"in the {name!r} experiment ({label}): {error}") from None
             requests[label] = Request(params, seeds, (Engine.of(params).runs, *experiment.tables))
