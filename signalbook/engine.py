@@ -1,7 +1,7 @@
 """What a model gives the shared code: a simulation, and tables that measure it."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any, ClassVar
@@ -12,6 +12,11 @@ from signalbook.errors import InputError, unknown
 from signalbook.settings import Parameters, Settings
 
 Columns = Mapping[str, Any]
+
+
+def columns_of(rows: Sequence[Mapping[str, Any]]) -> Columns:
+    """One or more rows, as columns."""
+    return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
 
 class Table(Settings):

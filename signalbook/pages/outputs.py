@@ -113,11 +113,13 @@ def show_table(
     formats: str | dict[str, str] = "",
     data: pd.DataFrame | None = None,
     markdown: Collection[str] = (),
+    folded: str | None = None,
 ) -> None:
     """Show a table's columns, whose cells may be `Estimate`s.
 
     `formats` is one format for every float and estimate, or one for each named column. `data` is
     for download where it is not the table itself. Cells are text, but in the `markdown` columns.
+    On the site, a long table can be `folded` away under a title.
     """
     cells = {}
     for column, values in frame.items():
@@ -129,7 +131,7 @@ def show_table(
     body = "\n".join(f"| {' | '.join(row)} |" for row in rows)
     caption, csv = " ".join(caption.split()), csv_text(_numbers(frame) if data is None else data)
     _emit({"text/markdown": caption}, kind="caption")
-    _emit({"text/markdown": body}, kind="table", name=name, caption=caption, csv=csv)
+    _emit({"text/markdown": body}, kind="table", name=name, caption=caption, csv=csv, folded=folded)
 
 
 def read_tables(notebook: str | Path) -> dict[str, pd.DataFrame]:

@@ -22,7 +22,7 @@ def tally(card: pd.DataFrame) -> str:
     return ", ".join(f"{counts[one]} {badge(one)}" for one in VERDICTS if one in counts)
 
 
-def show_claims(card: pd.DataFrame, name: str = "claims") -> None:
+def show_claims(card: pd.DataFrame, name: str = "claims", folded: str | None = None) -> None:
     """A table of scored claims."""
     table = pd.DataFrame(
         {
@@ -42,7 +42,9 @@ def show_claims(card: pd.DataFrame, name: str = "claims") -> None:
     caption = "The paper's statements beside our estimates from n runs."
     if card["fitted"].any():
         caption += " † helped to choose a reading of the paper, and is scored on fresh seeds."
-    show_table(table, name, caption, data=card, markdown=("Claim", "Ours", "Verdict"))
+    show_table(
+        table, name, caption, data=card, markdown=("Claim", "Ours", "Verdict"), folded=folded
+    )
 
 
 def show_scorecard(study: Study) -> pd.DataFrame:
@@ -50,7 +52,10 @@ def show_scorecard(study: Study) -> pd.DataFrame:
     card = score(study)
     if study.at_paper:
         say(f"Of the paper's {len(card)} claims: {tally(card)}.")
-    show_claims(card)
+        if len(open_points := card[card["verdict"] != "reproduced"]):
+            say("These are the ones that did not simply reproduce.")
+            show_claims(open_points, "differences")
+    show_claims(card, folded=f"All {len(card)} claims" if study.at_paper else None)
     return card.set_index(card["id"].str.removeprefix(f"{study.model}."))
 
 

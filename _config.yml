@@ -1,0 +1,31 @@
+title: Signalbook
+author: The Signalbook contributors
+copyright: "2027"
+only_build_toc_files: true
+# Paths here and in _toc.yml are relative to book/.
+bibtex_bibfiles: [references.bib]
+
+# `signalbook build` executes the chapters with papermill, and gives Sphinx their pages.
+execute:
+  execute_notebooks: "off"
+
+parse:
+  myst_enable_extensions: [colon_fence, deflist, dollarmath]
+
+launch_buttons:
+  notebook_interface: ""
+
+sphinx:
+  extra_extensions: [sphinx-mathjax-offline]
+  config:
+    bibtex_reference_style: author_year
+    myst_heading_anchors: 3
+    html_static_path: [_static]
+    html_css_files: [book.css]
+    html_favicon: _static/favicon.svg
+    html_copy_source: false
+    html_theme_options:
+      navbar_persistent: []
+      use_download_button: false
+      use_fullscreen_button: false
+      home_page_in_toc: true

@@ -1,0 +1,32 @@
+"""Fulker, Forber, Smead and Riedl (2024): signalling groups emerge in dynamic networks."""
+
+from signalbook.engine import Engine
+from signalbook.groups.diffusion import Diffusion
+from signalbook.groups.history import Detection, Settling, Trace
+from signalbook.groups.measures import Agents, Channel, Groups, Runs
+from signalbook.groups.params import Params
+from signalbook.groups.simulation import Run, simulate
+
+TITLE = "Groups"
+CITATION = "fulker2024"
+ENGINE = Engine(
+    "groups",
+    1,
+    Params,
+    simulate,
+    (Runs, Agents, Groups, Diffusion, Trace, Settling, Detection, Channel),
+)
+
+__all__ = [
+    "Agents",
+    "Channel",
+    "Detection",
+    "Diffusion",
+    "Groups",
+    "Params",
+    "Run",
+    "Runs",
+    "Settling",
+    "Trace",
+    "simulate",
+]

@@ -1,0 +1,253 @@
+"""Every number and result that Fulker, Forber, Smead and Riedl (2024) state."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from signalbook.claims import Claim, Range, Value
+from signalbook.estimates import Estimate, difference, exact, mean
+from signalbook.groups import analysis
+from signalbook.groups.game import HOMOGENEOUS, HYBRID, game
+from signalbook.groups.measures import Runs
+from signalbook.study import Study
+
+Estimator = Callable[[Study], Estimate]
+SEEDS = 1000  # the paper's; we assume it wherever it names no other number
+ABOVE, BELOW = Range(low=0), Range(high=0)
+
+
+def average(experiment: str, measure: str, condition: str | None = None, **where: Any) -> Estimator:
+    """The mean of a column of `runs`, or of an expression over its columns."""
+    return lambda study: mean(study.runs(experiment, condition, **where).eval(measure))
+
+
+def gap(experiment: str, measure: str, first: str, second: str) -> Estimator:
+    """`average` in one condition, minus that in another."""
+    return lambda study: difference(
+        *(study.runs(experiment, condition).eval(measure) for condition in (first, second))
+    )
+
+
+def of_groups(measure: str, kind: str) -> Estimator:
+    return lambda study: mean(analysis.by_run(study.table("baseline", "groups"), measure)[kind])
+
+
+def between_kinds(measure: str) -> Estimator:
+    return lambda study: analysis.hybrid_gap(study.table("baseline", "groups"), measure)
+
+
+def term(name: str) -> Estimator:
+    return lambda study: analysis.diffusion_fit(study).get(name, Estimate())
+
+
+def chi_squared(measure: str, condition: str) -> Estimator:
+    return lambda study: analysis.chi_squared_of_100(
+        *(study.runs("seeded", one).eval(measure) for one in (condition, "homogeneous"))
+    )
+
+
+def systems(kind: str) -> Estimator:
+    def count(_: Study) -> Estimate:
+        return exact(np.sum(game(3).kinds(np.unique(game(3).system)[1:]) == kind))
+
+    return count
+
+
+def hybrid_size(study: Study) -> Estimate:
+    sizes = analysis.system_sizes(study.runs("baseline"))
+    hybrid = sizes["system"] == HYBRID
+    means = [sizes[rows].groupby("seed")["share"].mean() for rows in (hybrid, ~hybrid)]
+    return difference(*means)
+
+
+def hybrid_growth(study: Study) -> Estimate:
+    fast, slow = (study.runs("speeds", network_speed=one, has_hybrid=True) for one in (10, 1))
+    return difference(fast["hybrid_share"], slow["hybrid_share"])
+
+
+def same_groups(study: Study) -> Estimate:
+    low, high = (study.table("thresholds", Runs(threshold=one))["n_groups"] for one in (0.05, 0.2))
+    return mean(low == high)
+
+
+def turnover(study: Study) -> Estimate:
+    return mean(study.table("settling", "settling").groupby("seed")["partner_changes"].first())
+
+
+def size_pays(study: Study) -> Estimate:
+    groups = study.table("baseline", "groups")
+    return analysis.slope(
+        groups.assign(share=groups["size"] / study.params.agents), "share", "success"
+    )
+
+
+def second_system_steps(study: Study) -> Estimate:
+    terms = [term(f"second:C(step)[T.{step}]")(study) for step in range(1, 11)]
+    return max(terms, key=lambda one: abs(one.value))
+
+
+def unequal_hybrids(study: Study) -> Estimate:
+    skewed = study.runs("rare", network_speed=1)
+    return difference(skewed["hybrid_share"], study.runs("baseline")["hybrid_share"])
+
+
+def share(
+    value: float, rounding: float = 0.005, runs: int = SEEDS, null: float | None = None
+) -> Value:
+    return Value(value, rounding, runs, null)
+
+
+NONE = Value(0, runs=SEEDS, null=0.1)
+SEVERAL = "n_systems > 1"
+TABLE_S2 = (0.34, 0.23, -0.06, -0.44, -0.79, -0.76, -0.62, -0.55, -0.52, -0.50)
+P9 = "first_state_probability=0.9, network_speed="
+
+# fmt: off
+CLAIMS = (
+    Claim("groups", "Fig. 3a", "Most runs split into several signalling groups",
+          Range(low=0.5), 0.1, average("baseline", SEVERAL), ".1%"),
+    Claim("hybrid", "Fig. 3b", "Runs with a hybrid group",
+          share(0.87, null=0.5), 0.1, average("baseline", "has_hybrid"), ".1%", fitted=True),
+    Claim("s1r1", "Supplement: diversity", "Runs with an S1R1 group",
+          share(0.69, null=0.5), 0.1, average("baseline", "has_s1r1"), ".1%", fitted=True),
+    Claim("s2r2", "Supplement: diversity", "Runs with an S2R2 group",
+          share(0.70, null=0.5), 0.1, average("baseline", "has_s2r2"), ".1%", fitted=True),
+    Claim("all_three", "Supplement: diversity", "Runs with all three groups (40% elsewhere in the paper)",
+          share(0.39, 0.0005, null=0.1), 0.1, average("baseline", "has_all_three"), ".1%", fitted=True),
+    Claim("no_buffer", "Results", "Runs with both homogeneous groups and no hybrid",
+          share(0.004, 0.0005, null=0.1), 0.02,
+          average("baseline", "has_s1r1 & has_s2r2 & ~has_hybrid"), ".1%"),
+    Claim("no_pooling", "Results", "Runs in which any agent favours a pooling strategy",
+          NONE, 0.02, average("baseline", "pooling_share > 0"), ".1%"),
+    Claim("favourite_weight", "Supplement: group formation", "Weight on an agent's favourite strategy",
+          share(0.987, 0.0005, null=0.9), 0.005, average("baseline", "favourite_weight"), ".2%", fitted=True),
+    Claim("complementary_weight", "Supplement: group formation", "Link weight on complementary partners",
+          share(0.997, 0.0005, null=0.9), 0.005, average("baseline", "complementary_weight"), ".2%", fitted=True),
+    Claim("n_groups", "Supplement: symmetric learning", "Threshold groups in a run",
+          Value(2.3, 0.05, SEEDS, 1), 0.3, average("baseline", "n_groups"), fitted=True),
+    Claim("split", "Supplement: group formation", "Runs in which one system forms separate groups",
+          share(0.058, 0.0005, null=0.25), 0.05, average("baseline", "has_split"), ".1%"),
+    Claim("threshold", "Supplement: group formation",
+          "The threshold hardly matters: runs with as many groups at 0.05 as at 0.2",
+          Range(low=0.9, null=0.5), 0.2, same_groups, ".0%"),
+    Claim("turnover", "Fig. S1a", "Favourite partners keep changing: changes per agent in 1,000 rounds",
+          ABOVE, 0.2, turnover),
+    Claim("strategy_first", "Fig. S1a", "Agents whose strategy settles before their partners",
+          Value(2 / 3, 0.05, null=0.5), 0.1, lambda study: analysis.strategy_first(study, "heaviest"), ".0%"),
+    Claim("one_partner", "Fig. S1b", "Most link weight is on one partner (homogeneous groups)",
+          Range(low=0.5), 0.05, of_groups("partner_weight", HOMOGENEOUS)),
+    Claim("similar_partners", "Fig. S1b", "That weight is similar in hybrid groups: the difference",
+          Range(-0.1, 0.1), 0.05, between_kinds("partner_weight")),
+    Claim("hybrids_smaller", "Fig. S2a", "Hybrid groups are smaller: difference in population share",
+          BELOW, 0.1, hybrid_size),
+    Claim("never_only_hybrid", "Fig. S2a", "Runs that end as one hybrid group",
+          NONE, 0.02, average("baseline", "has_hybrid & (n_systems == 1)"), ".1%"),
+    Claim("often_homogeneous", "Fig. S2a", "Runs that end as one homogeneous group are fairly common",
+          Range(low=0.05), 0.1, average("baseline", "~has_hybrid & (n_systems == 1)"), ".1%"),
+    Claim("speed_size", "Fig. S2b", "Network speed 10 makes hybrid groups larger: gain in share",
+          ABOVE, 0.1, hybrid_growth),
+    Claim("speed_all_three", "Supplement: group formation", "Runs with all three groups at network speed 10",
+          share(0.943, 0.0005, null=0.4), 0.1, average("speeds", "has_all_three", network_speed=10), ".1%"),
+    Claim("speed_never_single", "Supplement: group formation", "Runs with one system at network speed 10",
+          NONE, 0.05, average("speeds", "n_systems == 1", network_speed=10), ".1%"),
+    Claim("no_learning", "Supplement: group formation", "Runs with several groups, without network learning",
+          NONE, 0.05, average("speeds", SEVERAL, network_speed=0), ".1%"),
+    Claim("three_homogeneous_systems", "Supplement: state space", "Homogeneous systems with three states",
+          Value(6), 0, systems(HOMOGENEOUS), ".0f"),
+    Claim("three_hybrid_systems", "Supplement: state space", "Hybrid systems with three states",
+          Value(15), 0, systems(HYBRID), ".0f"),
+    Claim("three_hybrid", "Results; Fig. S3", "Three states: hybrid agents",
+          share(0.71, null=0.5), 0.1, average("three states", "hybrid_share"), ".1%"),
+    Claim("three_homogeneous", "Results; Fig. S3", "Three states: homogeneous agents",
+          share(0.28, null=0.5), 0.1, average("three states", "homogeneous_share"), ".1%"),
+    Claim("three_pooling", "Results; Fig. S3", "Three states: pooling agents",
+          share(0.01, null=0.1), 0.05, average("three states", "pooling_share"), ".1%"),
+    Claim("three_always", "Fig. S3", "Three states: runs with a hybrid group",
+          Value(1, runs=SEEDS, null=0.9), 0.1, average("three states", "has_hybrid"), ".0%"),
+    Claim("bipartite", "Results", "Hybrid groups are bipartite: link weight on one's own strategy",
+          Range(high=0.01, null=0.1), 0.01, of_groups("same_strategy_weight", HYBRID), ".2%"),
+    Claim("clustering", "Results", "Hybrid groups have less clustering: the difference",
+          BELOW, 0.05, between_kinds("clustering")),
+    Claim("bits_homogeneous", "Results", "Bits between signal and action in a homogeneous group",
+          Value(1, 0.05, null=0.5), 0.05, of_groups("action_bits", HOMOGENEOUS), ".3f"),
+    Claim("bits_hybrid", "Results", "Bits between signal and action in a hybrid group",
+          Value(0, 0.05, null=0.5), 0.05, of_groups("action_bits", HYBRID), ".3f"),
+    *(
+        Claim(f"step_{step}", "Table S2; Fig. S4a, b", f"Diffusion regression: hybrid × step {step}",
+              Value(value, 0.005, SEEDS, 0), 0.2, term(analysis.hybrid_term(step)), fitted=True)
+        for step, value in enumerate(TABLE_S2, 1)
+    ),
+    Claim("intercept", "Table S2", "Diffusion regression: intercept",
+          Value(-1.93, 0.005, SEEDS, 0), 0.2, term("Intercept"), fitted=True),
+    Claim("hybrid_level", "Table S2", "Diffusion regression: hybrid",
+          Value(0.05, 0.005, SEEDS), 0.2, term("hybrid"), fitted=True),
+    Claim("second_level", "Table S2", "Diffusion regression: S2R2",
+          Value(0.02, 0.005, SEEDS), 0.2, term("second"), fitted=True),
+    Claim("second_steps", "Table S2", "Diffusion regression: the largest S2R2 × step term",
+          Value(0, 0.05, SEEDS), 0.3, second_system_steps),
+    Claim("size_term", "Table S2", "Diffusion regression: group size",
+          Value(-0.01, 0.005, SEEDS, 0), 0.01, term("size"), ".3f", fitted=True),
+    Claim("r_squared", "Table S2", "Diffusion regression: R²",
+          Value(0.89, 0.005, SEEDS, 0.5), 0.05, term("R2"), fitted=True),
+    Claim("observations", "Table S2", "Diffusion regression: observations from 1,000 runs",
+          Value(25_476, 0, SEEDS), 2500, term("rows"), ",.0f", fitted=True),
+    Claim("newcomer_shy", "Fig. S4c", "Beside one rival, newcomers join hybrids less than their share",
+          BELOW, 0.15, lambda study: mean(analysis.excess(study, 1, 1))),
+    Claim("newcomer_fast", "Fig. S4c", "At network speed 100 they join in proportion: the excess",
+          Range(-0.1, 0.1), 0.15, lambda study: mean(analysis.excess(study, 1, 100))),
+    Claim("newcomer_even", "Fig. S4d", "Beside two rivals they join in proportion: the excess",
+          Range(-0.1, 0.1), 0.15, lambda study: mean(analysis.excess(study, 2, 1, 10, 100))),
+    Claim("newcomer_speed", "Fig. S4d", "There, speed does not matter: speed 100 minus speed 1",
+          Range(-0.1, 0.1), 0.15,
+          lambda study: mean(analysis.excess(study, 2, 100) - analysis.excess(study, 2, 1))),
+    Claim("rare_state", "Fig. S5a", "At P(s₁) = 0.9, the rare state is mostly communicated",
+          Range(low=0.5), 0.25, average("rare", "rare_state_success", P9 + "1"), ".0%"),
+    Claim("rare_pooling", "Supplement: unequal states", "At P(s₁) = 0.9, pooling agents",
+          share(0.0019, 0.00005, null=0.1), 0.1, average("rare", "pooling_share", P9 + "1"), ".2%"),
+    Claim("rare_fewer", "Fig. S5b", "At P(s₁) = 0.9 there are fewer hybrid agents: change in share",
+          BELOW, 0.1, unequal_hybrids),
+    Claim("rare_offset", "Fig. S5b", "Network speed 100 offsets this: gain in share over speed 1",
+          ABOVE, 0.1, gap("rare", "hybrid_share", P9 + "100", P9 + "1"), ".3f"),
+    Claim("rare_hybrids", "Supplement: unequal states",
+          "At P(s₁) = 0.9 and speed 100, hybrid groups emerge in most runs",
+          Range(low=0.5), 0.35, average("rare", "has_hybrid", P9 + "100"), ".0%"),
+    Claim("seed_homogeneous", "Fig. S6a", "Seeded with four S1R1 agents: runs with a second group",
+          Value(0.46, runs=100), 0.15, average("seeded", SEVERAL, "homogeneous"), ".0%"),
+    Claim("seed_hybrid", "Fig. S6b", "Seeded with four hybrid agents: runs with a second group",
+          Value(0.99, runs=100, null=0.46), 0.15, average("seeded", SEVERAL, "hybrid"), ".0%"),
+    Claim("seed_both", "Fig. S6c", "Seeded with both homogeneous types: runs with a hybrid group",
+          Value(0.86, runs=100, null=0.45), 0.15, average("seeded", "has_hybrid", "both homogeneous"), ".0%"),
+    Claim("seed_one", "Fig. S6c", "Seeded with four S1R1 agents: runs with a hybrid group",
+          Value(0.45, runs=100), 0.15, average("seeded", "has_hybrid", "homogeneous"), ".0%"),
+    # An estimate from two conditions counts the runs of both, as the paper's 200 do.
+    Claim("chi_second", "Results; Fig. S6a, b", "χ² for a hybrid seed against a homogeneous one",
+          Value(35.4, 0.05, 200, 3.84), 30, chi_squared(SEVERAL, "hybrid"), ".1f"),
+    Claim("chi_hybrid", "Results; Fig. S6c", "χ² for two homogeneous seeds against one",
+          Value(67.8, 0.05, 200, 3.84), 30, chi_squared("has_hybrid", "both homogeneous"), ".1f"),
+    Claim("size_pays", "Fig. S6d", "Larger groups earn more: slope of success on population share",
+          ABOVE, 0.01, size_pays, ".4f"),
+    Claim("small_populations", "Fig. S6e", "With 20 agents, several groups still form in many runs",
+          Range(low=0.1), 0.2, average("population", "n_groups > 1", "20 agents"), ".0%"),
+    Claim("low_ratio", "Supplement: discount and tremble", "Tremble of twice the discount: fewer systems",
+          BELOW, 0.5, gap("ratios", "n_systems", "0.5", "1")),
+    Claim("high_ratio", "Supplement: discount and tremble", "Discount of twice the tremble: more systems",
+          ABOVE, 0.5, gap("ratios", "n_systems", "2", "1")),
+    Claim("high_tremble", "Supplement: discount and tremble", "Tremble of ten times: most runs have one system",
+          Range(low=0.5), 0.25, average("ratios", "n_systems == 1", "0.1"), ".0%"),
+    Claim("wide_ratios", "Supplement: discount and tremble", "Discount of ten times: all three groups still form",
+          Range(low=0.1), 0.25, average("ratios", "has_all_three", "10"), ".0%"),
+    Claim("zero_network_discount", "Supplement: discount and tremble", "No network discount: runs with one system",
+          Value(1, runs=SEEDS, null=0.5), 0.3, average("zero", "n_systems == 1", "network_discount"), ".0%"),
+    Claim("zero_strategy_discount", "Supplement: discount and tremble", "No strategy discount: runs in which no group forms",
+          Range(low=0.5), 0.4, average("zero", "n_systems == 0", "strategy_discount"), ".0%"),
+    Claim("zero_strategy_tremble", "Supplement: discount and tremble", "No strategy tremble: some agents are stuck; their share",
+          ABOVE, 0.3, average("zero", "1 - settled_share", "strategy_tremble"), ".0%"),
+    Claim("zero_network_tremble", "Supplement: discount and tremble", "No network tremble: most runs have hybrid and homogeneous groups",
+          Range(low=0.5), 0.4, average("zero", "has_hybrid & (has_s1r1 | has_s2r2)", "network_tremble"), ".0%"),
+    Claim("symmetric_groups", "Supplement: symmetric learning", "Symmetric learning: threshold groups in a run",
+          Value(7.4, 0.05, SEEDS, 2.3), 2, average("symmetric", "n_groups"), ".1f", fitted=True),
+    Claim("symmetric_all_three", "Supplement: symmetric learning", "Symmetric learning: all three groups often form",
+          Range(low=0.1), 0.3, average("symmetric", "has_all_three"), ".0%"),
+)
+# fmt: on

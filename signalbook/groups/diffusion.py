@@ -1,0 +1,87 @@
+"""How fast a piece of news spreads through each group, once learning has stopped."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from signalbook.engine import Columns, columns_of
+from signalbook.groups.measures import Thresholded, describe_group
+from signalbook.groups.params import Params
+from signalbook.groups.simulation import DIFFUSION, Run
+from signalbook.groups.structure import threshold_groups
+from signalbook.kernels import rng
+from signalbook.kernels.chunks import chunks
+from signalbook.kernels.jit import kernel
+from signalbook.settings import parameter
+
+PATIENCE = 1000  # steps after which a trial that has not reached everyone is given up
+
+
+@kernel
+def spread(
+    passes: np.ndarray,
+    both_ways: bool,
+    key: np.uint64,
+    start: int,
+    stop: int,
+    scratch: np.ndarray,
+    informed: np.ndarray,
+) -> int:
+    """Add some trials to `informed`, by step, and return the steps that they took in all.
+
+    Row i of `passes` is cumulative: the chance that i visits j and both understand each other.
+    """
+    size, order, knows, steps = len(passes), scratch[0], scratch[1], 0
+    for trial in range(start, stop):
+        own = rng.word(key, trial)
+        for agent in range(size):
+            order[agent], knows[agent] = agent, 0
+        knows[rng.below(own, 0, size)], count, step = 1, 1, 0
+        while count < size and step < PATIENCE:
+            if step < len(informed):
+                informed[step] += count
+            for turn in range(size):
+                counter = 1 + 2 * (step * size + turn)
+                pick = turn + rng.below(own, counter, size - turn)
+                visitor, order[pick] = order[pick], order[turn]
+                order[turn] = visitor
+                host = np.searchsorted(passes[visitor], rng.uniform(own, counter + 1), side="right")
+                if host < size and knows[visitor] != knows[host] and (both_ways or knows[visitor]):
+                    knows[visitor], knows[host], count = 1, 1, count + 1
+            step += 1
+        for later in range(step, len(informed)):
+            informed[later] += count
+        steps += step
+    return steps
+
+
+class Diffusion(Thresholded):
+    """A row for each group: the share `informed` at each step from 0, and steps to reach all."""
+
+    name: ClassVar[str] = "diffusion"
+    trials: int = parameter(50, "Trials, each from one random agent.", ge=1, le=10**6)
+    steps: int = parameter(15, "The last step to record.", "reading", ge=1, le=PATIENCE - 1)
+    direction: Literal["both ways", "visitor to host"] = parameter(
+        "both ways", "The paper does not say whether a host can inform a visitor.", "reading"
+    )
+
+    def measure(self, run: Run) -> Columns:
+        separating = np.flatnonzero(run.game.complement >= 0)
+        chances, visits, rows = run.strategy_chances(), run.visit_chances(), []
+        own, complements = chances[:, separating], chances[:, run.game.complement[separating]]
+        for number, members in enumerate(threshold_groups(run, self.threshold)):
+            perfect = own[members].astype(float) @ complements[members].T
+            passes = np.cumsum(visits[np.ix_(members, members)] * perfect, 1)
+            state = passes, self.direction == "both ways", rng.stream(run.seed, DIFFUSION + number)
+            scratch, informed = np.empty((2, len(members)), int), np.zeros(self.steps + 1, int)
+            steps = sum(
+                spread(*state, start, stop, scratch, informed)
+                for start, stop in chunks(self.trials, 1e-5 * self.trials * len(members))
+            )
+            shares = (informed / (self.trials * len(members))).astype(np.float32)
+            results = {"steps_to_all": np.float32(steps / self.trials), "informed": shares}
+            rows.append(describe_group(run, members) | results)
+        return columns_of(rows)
+
+    def seconds(self, params: Params) -> float:
+        return 6e-7 * self.trials * params.agents

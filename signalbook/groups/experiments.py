@@ -1,0 +1,184 @@
+"""The runs behind each chapter."""
+
+from functools import partial
+from typing import Any
+
+import networkx as nx
+
+from signalbook.groups.diffusion import Diffusion
+from signalbook.groups.history import Detection, Settling, Trace
+from signalbook.groups.measures import Channel, Groups, Runs
+from signalbook.networks import Network, holme_kim
+from signalbook.study import Experiment, grid
+
+CHANNEL = """The state, signal and action are those of the Lewis game, and the listener is an agent,
+who hears its visitors and hosts. The payoff is the chance of the right action. To cut the channel,
+each listener hears its usual mix of signals, whatever the state."""
+
+SHORT = {"rounds": 100_000}  # the `length` experiment shows that the baseline has settled by then
+MEDIUM = {"rounds": 300_000}
+FREE = {"network": None}
+PAPER_GAME = {"states": 2, "first_state_probability": None}
+UNSEEDED = {"seeded_s1r1": 0, "seeded_s2r2": 0, "seeded_hybrid": 0}
+THRESHOLDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3)
+SPEEDS = (1, 10, 100)
+RATES = [f"{of}_{name}" for name in ("discount", "tremble") for of in ("network", "strategy")]
+
+full = partial(Experiment, quick_size=SHORT)
+short = partial(Experiment, size=SHORT, quick_size={"rounds": 50_000})
+
+
+def rates(discount: float, tremble: float) -> dict[str, Any]:
+    return {"discount": discount, "tremble": tremble} | dict.fromkeys(RATES)
+
+
+def seeded(s1r1: int = 0, s2r2: int = 0, hybrid: int = 0) -> dict[str, Any]:
+    return FREE | {"seeded_s1r1": s1r1, "seeded_s2r2": s2r2, "seeded_hybrid": hybrid}
+
+
+def sized(agents: int) -> dict[str, Any]:
+    return FREE | UNSEEDED | {"agents": agents}
+
+
+def each(conditions: dict[str, Any], common: dict[str, Any]) -> dict[str, Any]:
+    return {label: {**common, **condition} for label, condition in conditions.items()}
+
+
+NEWCOMERS = {
+    f"{hybrid} hybrid, {systems} homogeneous, speed {speed}": {
+        **seeded((100 - hybrid) // systems, (100 - hybrid) // 2 * (systems - 1), hybrid),
+        "agents": 101,
+        "network_speed": speed,
+    }
+    for systems in (1, 2)
+    for speed in SPEEDS
+    for hybrid in (20, 40, 60, 80)
+}
+RATIOS = {
+    f"{discount / tremble:g}": rates(discount, tremble)
+    for discount, tremble in [
+        (0.01, 0.1),
+        (0.01, 0.04),
+        (0.01, 0.02),
+        (0.01, 0.01),
+        (0.02, 0.01),
+        (0.04, 0.01),
+        (0.1, 0.01),
+    ]
+}
+READINGS: dict[str, dict[str, Any]] = {
+    "our reading": {},
+    "payoffs 0 to 1": {"role_payoffs": "mean"},
+    "discount each interaction": {"discounting": "each interaction"},
+    "one strategy a round": {"strategy_draws": "each round"},
+    "weights by role": {"strategy_vectors": "by role"},
+}
+VARIANTS = READINGS | {
+    **{f"{agents} agents": sized(agents) for agents in (20, 50, 200)},
+    **{f"discount {one}": {"discount": one} for one in (0.005, 0.02)},
+    **{f"tremble {one}": {"tremble": one} for one in (0.005, 0.02)},
+    "discount and tremble 0.02": rates(0.02, 0.02),
+    **{f"network speed {one}": {"network_speed": one} for one in (0.1, 10, 100)},
+    **{f"strategy speed {one}": {"strategy_speed": one} for one in (0.1, 10)},
+}
+# What might explain the published results that our reading misses. The paper gives 19/(N - 1) and
+# 0.19 for a link's starting weight, which agree; the alternatives are guesses.
+SUSPECTS = READINGS | {
+    "link weights ÷ 10": {"link_weight": 1.9},
+    "strategy weights ÷ 10": {"strategy_weight": 0.5},
+    "strategy speed 10": {"strategy_speed": 10},
+    "discount and tremble 0.02": rates(0.02, 0.02),
+}
+NETWORKS = {
+    "complete": None,
+    "lattice": Network.of(nx.grid_2d_graph(10, 10, periodic=True)),
+    "triangular lattice": Network.of(nx.triangular_lattice_graph(10, 20, periodic=True)),
+    "Holme–Kim": holme_kim(100, 2, 0.8, 0),
+    "complete bipartite": Network.of(nx.complete_bipartite_graph(50, 50)),
+    "karate club": Network.of(nx.karate_club_graph()),
+    "Les Misérables": Network.of(nx.les_miserables_graph()),
+    "Florentine families": Network.of(nx.florentine_families_graph()),
+    "Southern women": Network.of(nx.davis_southern_women_graph()),
+}
+
+EXPERIMENTS = {
+    "replication": (
+        full("baseline", 1000, 60, tables=(Groups(), Diffusion())),
+        full("example", 1, None),
+        Experiment("settling", 200, 12, tables=(Settling(),), size={"rounds": 30_000}),
+        short("speeds", 500, 24, grid(network_speed=(0, 0.1, 1, 10, 100))),
+        Experiment("three states", 100, 6, {"3 states": {"states": 3}}, (Groups(),), {}, MEDIUM),
+        short(
+            "unequal",
+            40,
+            3,
+            grid(first_state_probability=(0.6, 0.7, 0.8), network_speed=SPEEDS),
+            size=MEDIUM,
+        ),
+        full("rare", 40, 4, grid(first_state_probability=(0.9,), network_speed=SPEEDS)),
+        short(
+            "seeded",
+            400,
+            24,
+            {
+                "homogeneous": seeded(s1r1=4),
+                "hybrid": seeded(hybrid=4),
+                "both homogeneous": seeded(s1r1=2, s2r2=2),
+            },
+        ),
+        Experiment("newcomers", 160, 16, NEWCOMERS, (), {"rounds": 50_000}, {"rounds": 10_000}),
+        short("population", 200, 20, {f"{n} agents": sized(n) for n in (20, 50, 100)}),
+        short("thresholds", 200, 20, tables=tuple(Runs(threshold=one) for one in THRESHOLDS)),
+        short("ratios", 100, 8, RATIOS),
+        short("zero", 30, 4, {name: {name: 0} for name in RATES}, size=MEDIUM),
+        full("symmetric", 60, 8, {"symmetric": {"symmetric": True}}),
+    ),
+    "robustness": (
+        short("variants", 200, 12, VARIANTS),
+        full("length", 100, 10, tables=(Trace(),)),
+        short("spread", 200, 30, tables=(Diffusion(), Diffusion(direction="visitor to host"))),
+        short("fast", 150, 8, each(SUSPECTS, {"network_speed": 10})),
+        short(
+            "skewed",
+            20,
+            2,
+            each(SUSPECTS, {"first_state_probability": 0.9, "network_speed": 10}),
+            size=MEDIUM,
+        ),
+        Experiment(
+            "longer", 20, 2, {"3 states": {"states": 3}}, (Trace(),), {"rounds": 3_000_000}, MEDIUM
+        ),
+    ),
+    "extensions": (
+        short("conflict", 60, 5, grid(conflict=(0, 0.1, 0.2, 0.3, 0.4, 0.45, 0.5, 0.6, 1))),
+        short("detection", 60, 6, tables=(Detection(gap=1), Detection(gap=1000))),
+        Experiment(
+            "pilot",
+            4,
+            1,
+            each(grid(network_speed=SPEEDS, strategy_speed=(1, 1000)), {"states": 4}),
+            size=MEDIUM,
+            quick_size={"rounds": 10_000},
+        ),
+        short(
+            "shape",
+            100,
+            6,
+            {
+                f"{name}, learning {state}": UNSEEDED | {"network": network} | speed
+                for name, network in NETWORKS.items()
+                for state, speed in {"on": {}, "off": {"network_speed": 0}}.items()
+            },
+        ),
+        short("scaling", 100, 6, {f"{n} agents": sized(n) for n in (10, 20, 50, 100, 200, 500)}),
+    ),
+    "synthesis": (
+        short(
+            "channel",
+            100,
+            12,
+            {"partner choice": {}, "no partner choice": {"network_speed": 0}},
+            (Channel(),),
+        ),
+    ),
+}

@@ -1,0 +1,147 @@
+"""The tables that follow a run through time. Each replays the run from its seed."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from signalbook.engine import Columns, Table, columns_of
+from signalbook.groups.game import HYBRID
+from signalbook.groups.measures import Runs, Thresholded
+from signalbook.groups.params import Params
+from signalbook.groups.simulation import Population, Run
+from signalbook.kernels.chunks import chunks
+from signalbook.settings import parameter
+
+
+def log_rounds(rounds: int, points: int) -> list[int]:
+    """Up to `points` rounds that end at the last, evenly spaced on a log scale."""
+    return sorted(
+        {min(rounds, round(one)) for one in np.geomspace(10, max(rounds, 10), points + 1)[1:]}
+    )
+
+
+class Trace(Thresholded):
+    """The measures of `runs`, over time."""
+
+    name: ClassVar[str] = "traces"
+    points: int = parameter(15, "How many rounds to look at.", "reading", ge=1, le=10_000)
+
+    def measure(self, run: Run) -> Columns:
+        moments, runs = (
+            run.replay(log_rounds(run.round, self.points)),
+            Runs(threshold=self.threshold),
+        )
+        return columns_of([{"round": moment.round, **runs.measure(moment)} for moment in moments])
+
+    def seconds(self, params: Params) -> float:
+        return params.seconds() + 5 * self.points * params.snapshot_seconds
+
+
+def _lasts_from(holds: np.ndarray) -> np.ndarray:
+    """For each column, the first row from which it is true to the end."""
+    return len(holds) - np.logical_and.accumulate(holds[::-1]).sum(0)
+
+
+class Settling(Table):
+    """Which comes first: an agent's final strategy, or partners who suit that strategy?
+
+    The paper defines neither moment, so there is a row for each of three `definition`s. Each
+    moment is the one from which its condition lasts, and ties are left out. "Heaviest" asks of
+    the heaviest strategy and partner, "majority" of over half the weight, and "hindsight" judges
+    the heaviest partner by the strategy that it ends with. `partner_changes` counts new heaviest
+    partners, for each agent and 1,000 rounds of the second half.
+    """
+
+    name: ClassVar[str] = "settling"
+    points: int = parameter(
+        300, "How many evenly spaced rounds to look at.", "reading", ge=4, le=10_000
+    )
+
+    def measure(self, run: Run) -> Columns:
+        agents, final = np.arange(run.params.agents), run.favourites
+        wanted = run.game.complement[final]
+        rounds = np.arange(1, self.points + 1) * run.round // self.points
+        partners, conditions = [], []
+        for now in run.replay(rounds):
+            partners.append(partner := now.links.argmax(1))
+            suiting = now.links.sum(1, where=wanted[:, None] == now.favourites)
+            conditions.append(
+                [
+                    (now.favourites == final, now.favourites[partner] == wanted),
+                    (now.strategies[agents, final] > 0.5, suiting > 0.5),
+                    (now.favourites == final, final[partner] == wanted),
+                ]
+            )
+        strategy, network = _lasts_from(np.array(conditions)).transpose(1, 0, 2)
+        half = self.points // 2
+        changes = np.count_nonzero(np.diff(partners[half:], axis=0)) / len(agents)
+        return {
+            "definition": ["heaviest", "majority", "hindsight"],
+            "strategy_first": np.sum(strategy < network, 1),
+            "partner_first": np.sum(strategy > network, 1),
+            "partner_changes": np.float32(1000 * changes / max(1, rounds[-1] - rounds[half])),
+        }
+
+    def seconds(self, params: Params) -> float:
+        return params.seconds() + self.points * params.snapshot_seconds
+
+
+class Detection(Table):
+    """Can an observer who sees only who visits whom find the hybrid agents?
+
+    After the run ends, the observer records one round in every `gap`. It finds communities by
+    greedy modularity, and flags those that are nearly bipartite. There is a row for 1, 4, 16 and
+    more visits seen of each agent.
+    """
+
+    name: ClassVar[str] = "detection"
+    gap: int = parameter(1, "Rounds between observations.", "extension", ge=1, le=10_000)
+    visits: int = parameter(256, "The most visits seen of each agent.", "extension", ge=1, le=10**5)
+    bipartite: float = parameter(
+        0.9,
+        "Flag a community if its normalised adjacency has an eigenvalue below minus this.",
+        "extension",
+        gt=0,
+        lt=1,
+    )
+
+    def _flagged(self, counts: np.ndarray) -> np.ndarray:
+        import networkx as nx
+
+        ties, flagged = counts + counts.T, np.zeros(len(counts), bool)
+        for community in nx.community.greedy_modularity_communities(nx.Graph(ties), "weight"):
+            members = sorted(community)
+            inner = ties[np.ix_(members, members)]
+            scale = np.sqrt(np.maximum(inner.sum(1), 1))
+            flagged[members] = (
+                np.linalg.eigvalsh(inner / np.outer(scale, scale))[0] < -self.bipartite
+            )
+        return flagged
+
+    def measure(self, run: Run) -> Columns:
+        agents, hybrid = np.arange(run.params.agents), run.game.kinds(run.favourites) == HYBRID
+        population, counts, rows = (
+            Population(run.params, run.seed),
+            np.zeros(run.links.shape, int),
+            [],
+        )
+        for _, seen in chunks(self.visits, np.inf):
+            population.play_until(run.round + seen * self.gap)
+            counts[agents, population.visits.host[agents]] += 1
+            if seen == self.visits or seen == 4 ** (seen.bit_length() // 2):
+                flagged = self._flagged(counts)
+                found = np.sum(flagged & hybrid)
+                rows.append(
+                    {
+                        "seen": seen,
+                        "hybrids": hybrid.sum(),
+                        "flagged": flagged.sum(),
+                        "found": found,
+                    }
+                )
+        return columns_of(rows)
+
+    def seconds(self, params: Params) -> float:
+        return (
+            params.seconds() + self.visits * self.gap * params.round_seconds + 1e-3 * params.agents
+        )

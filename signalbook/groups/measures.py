@@ -1,0 +1,147 @@
+"""The tables that measure the end of a run."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from signalbook.channel import channel_measures, information
+from signalbook.engine import Columns, Table, columns_of
+from signalbook.groups.game import HOMOGENEOUS, HYBRID, MIXED, POOLING, state_probabilities
+from signalbook.groups.params import Params
+from signalbook.groups.simulation import VISIBLE, Run
+from signalbook.groups.structure import (
+    group_system,
+    settled,
+    success,
+    success_by_state,
+    systems_in_use,
+    threshold_groups,
+)
+from signalbook.settings import parameter
+
+
+class Thresholded(Table):
+    threshold: float = parameter(
+        0.1, "A link joins two agents in a group if it has this share of weight.", gt=0, le=1
+    )
+
+
+class Runs(Thresholded):
+    """One row for each run. `has_hybrid` and its like ask for a signalling group: settled agents
+    who complement each other. `n_groups` counts the components of the thresholded network."""
+
+    name: ClassVar[str] = "runs"
+
+    def measure(self, run: Run) -> Columns:
+        game, favourites = run.game, run.favourites
+        kinds, systems = game.kinds(favourites), systems_in_use(run)
+        groups = [group_system(run, members) for members in threshold_groups(run, self.threshold)]
+        named = [name for name, kind in groups if kind not in (MIXED, POOLING)]
+        s1r1, s2r2 = game.strategy(1, 1), game.strategy(2, 2)
+        has_hybrid = HYBRID in game.kinds(systems)
+        naive = kinds[run.params.seeded :]
+        by_state, probabilities = (
+            np.mean(success_by_state(run), (0, 1)),
+            state_probabilities(run.params),
+        )
+        shares = {
+            "hybrid_share": np.mean(kinds == HYBRID),
+            "homogeneous_share": np.mean(kinds == HOMOGENEOUS),
+            "pooling_share": np.mean(kinds == POOLING),
+            "s1r1_share": np.mean(favourites == s1r1),
+            "s2r2_share": np.mean(favourites == s2r2),
+            "naive_hybrid_share": np.mean(naive == HYBRID) if len(naive) else np.nan,
+            "settled_share": settled(run).mean(),
+            "favourite_weight": run.strategies.max(1).mean(dtype=float),
+            "complementary_weight": run.complementary.mean(),
+            "success": by_state @ probabilities,
+            "rare_state_success": by_state[probabilities.argmin()],
+        }
+        return {
+            "n_groups": len(groups),
+            "n_systems": len(systems),
+            "has_hybrid": has_hybrid,
+            "has_s1r1": s1r1 in systems,
+            "has_s2r2": s2r2 in systems,
+            "has_all_three": has_hybrid and s1r1 in systems and s2r2 in systems,
+            "has_hybrid_majority": any(kind == HYBRID for _, kind in groups),
+            "has_split": len(set(named)) < len(named),
+        } | {name: np.float32(share) for name, share in shares.items()}
+
+
+class Agents(Table):
+    """One row for each agent."""
+
+    name: ClassVar[str] = "agents"
+
+    def measure(self, run: Run) -> Columns:
+        names = np.array(run.names)
+        return {
+            "agent": names,
+            "strategy": [run.game.name(favourite) for favourite in run.favourites],
+            "kind": run.game.kinds(run.favourites),
+            "favourite_weight": run.strategies.max(1).astype(np.float32),
+            "partner": names[run.links.argmax(1)],
+            "partner_weight": run.links.max(1).astype(np.float32),
+            "complementary_weight": run.complementary.astype(np.float32),
+            "success": success(run).astype(np.float32),
+        }
+
+
+def describe_group(run: Run, members: np.ndarray) -> dict[str, Any]:
+    system, kind = group_system(run, members)
+    return {"system": system, "kind": kind, "size": len(members)}
+
+
+class Groups(Thresholded):
+    """One row for each component of the thresholded network.
+
+    The bits are what a signal tells an outsider who hears the group's favourite strategies.
+    """
+
+    name: ClassVar[str] = "groups"
+
+    def measure(self, run: Run) -> Columns:
+        import networkx as nx
+
+        visible = np.argwhere(run.links >= VISIBLE).tolist()
+        clustering = nx.clustering(nx.Graph(visible))
+        alike = run.links.sum(1, float, where=run.favourites[:, None] == run.favourites)
+        successes, rows = success(run), []
+        outputs = np.eye(run.params.states)[run.game.rules]
+        senders, receivers = np.divmod(run.favourites, run.game.size)
+        for members in threshold_groups(run, self.threshold):
+            states = state_probabilities(run.params)[:, None] * outputs[senders[members]].mean(0)
+            actions = states.sum(0)[:, None] * outputs[receivers[members]].mean(0)
+            shares = {
+                "partner_weight": run.links.max(1)[members].mean(dtype=float),
+                "same_strategy_weight": alike[members].mean(),
+                "clustering": np.mean([clustering.get(agent, 0) for agent in members]),
+                "success": successes[members].mean(),
+                "state_bits": information(states),
+                "action_bits": information(actions),
+            }
+            rows.append(
+                describe_group(run, members) | {k: np.float32(v) for k, v in shares.items()}
+            )
+        return columns_of(rows)
+
+    def seconds(self, params: Params) -> float:
+        return 1e-4 * params.agents
+
+
+class Channel(Table):
+    """The measures common to all models. To cut the channel, signals ignore the state."""
+
+    name: ClassVar[str] = "channel"
+
+    def measure(self, run: Run) -> Columns:
+        sends, acts = run.game.behaviour(run.strategy_chances())
+        chances, probabilities = run.visit_chances(), state_probabilities(run.params)
+        heard = np.tensordot(chances + chances.T, sends, 1) * probabilities[:, None]
+        heard /= heard.sum()
+        joint = heard[..., None] * acts[:, None]
+        cut = np.einsum("jm,jmt,t->", heard.sum(1), acts, probabilities)
+        right, conflict = np.array([np.einsum("jtmt->", joint), cut]), run.params.conflict
+        sender = conflict + (1 - 2 * conflict) * right
+        return channel_measures(joint, (sender[0], sender[1]), (right[0], right[1]))

@@ -1,0 +1,149 @@
+"""The parameters of Fulker, Forber, Smead and Riedl (2024)."""
+
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from signalbook.networks import Networked, NetworkInput
+from signalbook.settings import parameter
+
+SLOWEST = 1e-6  # the least learning speed above zero
+# With less discounting than this, weights grow until float32 can no longer add a payoff fairly.
+LONG_MEMORY = 1e-4
+
+
+class Params(Networked):
+    """Agents who learn a Lewis signalling game, and whom to play it with."""
+
+    agents: int = parameter(100, "Population size N.", ge=2, le=10_000)
+    states: int = parameter(2, "States, and so also signals and actions.", ge=2, le=4)
+    rounds: int = parameter(1_000_000, "Rounds. In each, every agent visits once.", ge=0, le=10**9)
+    discount: float = parameter(0.01, "δ: the share of weight lost each round.", ge=0, le=0.99)
+    tremble: float = parameter(0.01, "ε: the chance of a uniform choice.", ge=0, le=1)
+    network_discount: float | None = parameter(None, "δ for links alone.", ge=0, le=0.99)
+    strategy_discount: float | None = parameter(None, "δ for strategies alone.", ge=0, le=0.99)
+    network_tremble: float | None = parameter(None, "ε for links alone.", ge=0, le=1)
+    strategy_tremble: float | None = parameter(None, "ε for strategies alone.", ge=0, le=1)
+    network_speed: float = parameter(
+        1.0, "NLS: multiplies the payoff added to a link. 0 turns this learning off.", ge=0, le=1e6
+    )
+    strategy_speed: float = parameter(
+        1.0, "SLS: multiplies the payoff added to a strategy.", ge=0, le=1e6
+    )
+    first_state_probability: float | None = parameter(
+        None, "P(s₁); the other states share the rest. None makes all equal.", gt=0, lt=1
+    )
+    symmetric: bool = parameter(False, "Hosts also reinforce their link to the visitor.")
+    link_weight: float = parameter(
+        19.0, "An agent's starting link weight, spread evenly over partners.", ge=1e-6, le=1e9
+    )
+    strategy_weight: float = parameter(5.0, "Each strategy's starting weight.", ge=1e-6, le=1e9)
+
+    seeded_s1r1: int = parameter(0, "Agents who start as an S1R1 group.", ge=0)
+    seeded_s2r2: int = parameter(0, "Agents who start as an S2R2 group.", ge=0)
+    seeded_hybrid: int = parameter(
+        0, "Agents who start as a hybrid group, S1R2 and S2R1 in turn. The rest are naive.", ge=0
+    )
+    seeded_strategy_weight: float = parameter(
+        10.0, "A seeded agent's weight on its group's strategy.", ge=1e-6, le=1e9
+    )
+    seeded_link_weight: float = parameter(
+        90.0, "A seeded agent's weight on one random complementary partner.", ge=1e-6, le=1e9
+    )
+    seeded_other_weight: float = parameter(
+        0.1, "A seeded agent's weight on every other strategy and partner.", ge=1e-6, le=1e9
+    )
+
+    role_payoffs: Literal["sum", "mean"] = parameter(
+        "sum",
+        "The methods describe the mean over sender and receiver; the supplement has payoffs of 2.",
+        "fitted",
+    )
+    discounting: Literal["each round", "each interaction"] = parameter(
+        "each round",
+        "Whether a busy host forgets faster. Visits hosted count in order, then one's own.",
+        "fitted",
+    )
+    strategy_draws: Literal["each visit", "each round"] = parameter(
+        "each visit", "Whether a host draws a fresh strategy for every visitor.", "fitted"
+    )
+    strategy_vectors: Literal["shared", "by role"] = parameter(
+        "shared",
+        "Whether an agent learns as visitor and as host with one set of weights.",
+        "fitted",
+    )
+
+    conflict: float = parameter(
+        0.0,
+        "A sender earns this when the receiver errs, and 1 minus this when it is right: "
+        "0 is common interest, 1 is opposed.",
+        "extension",
+        ge=0,
+        le=1,
+    )
+    network: NetworkInput = parameter(
+        None,
+        "A graph or a network file that confines visits, and sets `agents`. None allows all.",
+        "extension",
+    )
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for name in ("network_speed", "strategy_speed"):
+            if 0 < getattr(self, name) < SLOWEST:
+                raise ValueError(f"{name} should be 0, or at least {SLOWEST}")
+        for name in ("seeded_s1r1", "seeded_s2r2", "seeded_hybrid"):
+            if getattr(self, name) == 1:
+                raise ValueError(f"{name} should be 0, or at least 2: a group needs partners")
+        if self.seeded > self.agents:
+            raise ValueError(f"{self.seeded} agents are seeded, but there are only {self.agents}")
+        if self.network is not None:
+            if self.seeded:
+                raise ValueError("seeded groups need free choice of partners: leave network out")
+            lonely = np.flatnonzero(np.diff(self.network.adjacency()[0]) == 0)
+            if len(lonely):
+                name = self.network.nodes[lonely[0]]
+                raise ValueError(f"node {name!r} of the network has no neighbour to visit")
+        return self
+
+    @property
+    def seeded(self) -> int:
+        return self.seeded_s1r1 + self.seeded_s2r2 + self.seeded_hybrid
+
+    @property
+    def strategies(self) -> int:
+        return int(self.states ** (2 * self.states))
+
+    def rate(self, weights: str, name: str) -> float:
+        """The "discount" or "tremble" that applies to "network" or "strategy" weights."""
+        own = getattr(self, f"{weights}_{name}")
+        return float(getattr(self, name) if own is None else own)
+
+    @property
+    def dtype(self) -> type[np.floating]:
+        least = min(self.rate(weights, "discount") for weights in ("network", "strategy"))
+        return np.float64 if least < LONG_MEMORY else np.float32
+
+    @property
+    def round_seconds(self) -> float:
+        # Weights that stay spread out miss the shortlists, which costs several times as much.
+        nanoseconds = 0.0
+        for weights, options in {"network": self.agents, "strategy": self.strategies}.items():
+            discount, tremble = self.rate(weights, "discount"), self.rate(weights, "tremble")
+            spread = min(1.0, tremble / max(discount, 1e-9) / 20)
+            nanoseconds += 2 + 15 * (spread if getattr(self, f"{weights}_speed") else 1)
+            each = self.discounting == "each interaction" and weights == "strategy"
+            nanoseconds += (options / 8 + 15) * (1 if each else discount / 28)
+        return (self.agents + 10) * nanoseconds * {2: 0.8, 3: 1, 4: 2}[self.states] * 1e-9
+
+    @property
+    def snapshot_seconds(self) -> float:
+        return 2e-4 + 1e-8 * self.agents * (self.agents + self.strategies)
+
+    def seconds(self) -> float:
+        return self.rounds * self.round_seconds + 4 * self.snapshot_seconds
+
+    def memory(self) -> float:
+        copies = 2 + (self.strategy_vectors == "by role")
+        return 12.0 * self.agents * (2 * self.agents + copies * self.strategies)

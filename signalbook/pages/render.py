@@ -1,0 +1,118 @@
+"""An executed chapter as a MyST page: numbered figures and tables, downloads and folded code."""
+
+import re
+from base64 import b64decode
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from signalbook.errors import RunError
+
+_PICTURES = {"image/png": "png", "image/gif": "gif"}
+
+
+def _fence(directive: str, body: str, **options: str) -> str:
+    ticks = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
+    lines = [f":{name}: {value}" for name, value in options.items()]
+    return "\n".join(
+        [f"{ticks}{directive}", *lines, "", body, ticks]
+        if options
+        else [f"{ticks}{directive}", body, ticks]
+    )
+
+
+class _Page:
+    """Writes a page's files into a folder named after it."""
+
+    def __init__(self, root: Path, page: PurePosixPath) -> None:
+        self.page, self.folder = page, root / f"{page}_files"
+        self.folder.mkdir(parents=True)
+
+    def label(self, name: str) -> str:
+        return "-".join([*self.page.parts, name]).replace("_", "-")
+
+    def save(self, name: str, content: bytes) -> str:
+        path = self.folder / name
+        if path.exists():
+            raise RunError(f"{self.page} has two outputs named {path.stem!r}")
+        path.write_bytes(content)
+        return f"{self.folder.name}/{name}"
+
+    def caption(self, note: dict[str, Any]) -> str:
+        if not note["csv"]:
+            return str(note["caption"])
+        path = self.save(f"{self.label(note['name'])}.csv", note["csv"].encode())
+        return f"{note['caption']} {{download}}`CSV <{path}>`"
+
+    def output(self, output: Any) -> str:
+        data, note = output.get("data", {}), output.get("metadata", {}).get("signalbook")
+        if output.get("name") == "stderr":
+            raise RunError(f"{self.page} gave a warning: {output['text'].strip()[:300]}")
+        if not note:
+            return self.foreign(output)
+        if note["kind"] == "text":
+            anchor = f"({self.label(note['anchor'])})=\n" if note["anchor"] else ""
+            return anchor + str(data["text/markdown"])
+        if note["kind"] == "figure":
+            (mime,) = data.keys() & _PICTURES.keys()
+            name = self.label(note["name"])
+            path = self.save(f"{name}.{_PICTURES[mime]}", b64decode(data[mime]))
+            return _fence(
+                f"{{figure}} {path}",
+                self.caption(note),
+                name=f"fig-{name}",
+                alt=note["alt"],
+                width="100%",
+            )
+        if note["kind"] == "table":
+            caption = (
+                self.caption(note).replace("{download}`CSV <", "[CSV](path:").replace(">`", ")")
+            )
+            table = _fence(
+                f"{{table}} {caption}",
+                data["text/markdown"],
+                name=f"table-{self.label(note['name'])}",
+            )
+            return _fence(f"{{dropdown}} {note['folded']}", table) if note["folded"] else table
+        return ""
+
+    def foreign(self, output: Any) -> str:
+        """What a reader's own cell printed or plotted."""
+        data = output.get("data", {})
+        if "image/png" in data:
+            name = self.label(f"output-{len(list(self.folder.iterdir()))}.png")
+            return f"![A plot]({self.save(name, b64decode(data['image/png']))})"
+        if "text/html" in data:
+            return _fence("{raw} html", data["text/html"])
+        text = output.get("text") or data.get("text/plain")
+        return data.get("text/markdown") or (_fence("text", text.rstrip()) if text else "")
+
+    def rerun(self, source: Path, parameters: str) -> str:
+        names = re.findall(r"^(\w+) = ", parameters, re.MULTILINE)
+        notebook = self.save(f"{self.label('')[:-1]}.ipynb", source.read_bytes())
+        command = f"papermill book/{self.page}.ipynb out.ipynb -p seeds 10"
+        body = [
+            f"{{download}}`Download the notebook <{notebook}>`, or run it from the book's folder:",
+            _fence("bash", command),
+            f"Add `-p NAME VALUE` for any of {', '.join(f'`{name}`' for name in names)}. "
+            "See [their meanings](/guide/parameters) and [how to rerun](/guide/chapters).",
+        ]
+        return _fence("{dropdown} Rerun this page with your own parameters", "\n\n".join(body))
+
+
+def render(executed: Any, source: Path, root: Path, page: PurePosixPath) -> None:
+    """Write `page`.md under `root` from a notebook that papermill has run."""
+    writer, blocks, footer = _Page(root, page), [], []
+    for cell in executed.cells:
+        tags = cell.metadata.get("tags", [])
+        if cell.cell_type != "code":
+            blocks.append(cell.source)
+        elif "parameters" in tags:
+            footer.append(writer.rerun(source, cell.source))
+        elif "injected-parameters" not in tags:
+            code, outputs = _fence("python", cell.source), list(map(writer.output, cell.outputs))
+            if "show-input" in tags:
+                blocks += [code, *outputs]
+            else:
+                blocks += [*outputs, _fence("{dropdown} Code", code, **{"class-container": "code"})]
+    text = "\n\n".join(block for block in [*blocks, *footer] if block)
+    (root / f"{page}.md").write_text(text + "\n", "utf-8")
