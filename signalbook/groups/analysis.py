@@ -1,7 +1,7 @@
 """Statistics over runs, shared by the claims, the findings and the chapters."""
 
 import warnings
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,12 @@ from signalbook.study import Study
 REGRESSION_STEPS = 10  # Table S2 lists ten steps after its reference
 SQUEEZE = 0.025  # keeps the logit of 0 and 1 finite; chosen by fit to Table S2
 PAPER_FORMULA = "logit ~ (hybrid + second) * C(step) + size"
-CONTROLLED_FORMULA = "logit ~ (hybrid + second + size) * C(step)"
+
+
+def size_of(runs: pd.DataFrame) -> str:
+    """An experiment's size, for a caption."""
+    each = " each" * (runs["condition"].nunique() > 1)
+    return f"{runs['seed'].nunique():,} runs of {runs['rounds'].iloc[0]:,} rounds{each}"
 
 
 def by_run(groups: pd.DataFrame, measure: str) -> pd.DataFrame:
@@ -75,13 +80,14 @@ def regress(formula: str, steps: pd.DataFrame) -> dict[str, Estimate]:
     return terms | {"R2": ratio(sums["part"], sums["all"]), "rows": mean(1000.0 * explained.size())}
 
 
-def hybrid_term(step: int) -> str:
-    return f"hybrid:C(step)[T.{step}]"
+def hybrid_terms(fit: dict[str, Estimate]) -> dict[int, Estimate]:
+    steps = range(1, REGRESSION_STEPS + 1)
+    return {step: fit.get(f"hybrid:C(step)[T.{step}]", Estimate()) for step in steps}
 
 
-@cache
-def diffusion_fit(study: Study, formula: str = PAPER_FORMULA) -> dict[str, Estimate]:
-    return regress(formula, curves(study.table("baseline", "diffusion")))
+@lru_cache(1)
+def diffusion_fit(study: Study) -> dict[str, Estimate]:
+    return regress(PAPER_FORMULA, curves(study.table("baseline", "diffusion")))
 
 
 def matched_gap(steps: pd.DataFrame, step: int) -> Estimate:

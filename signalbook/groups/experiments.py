@@ -18,7 +18,6 @@ each listener hears its usual mix of signals, whatever the state."""
 SHORT = {"rounds": 100_000}  # the `length` experiment shows that the baseline has settled by then
 MEDIUM = {"rounds": 300_000}
 FREE = {"network": None}
-PAPER_GAME = {"states": 2, "first_state_probability": None}
 UNSEEDED = {"seeded_s1r1": 0, "seeded_s2r2": 0, "seeded_hybrid": 0}
 THRESHOLDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3)
 SPEEDS = (1, 10, 100)
@@ -89,6 +88,8 @@ SUSPECTS = READINGS | {
     "strategy speed 10": {"strategy_speed": 10},
     "discount and tremble 0.02": rates(0.02, 0.02),
 }
+# With the paper's rates four states never settle, so these agents try new strategies more often.
+EXPLORING = sized(48) | {"network_speed": 100, "strategy_discount": 0.05, "strategy_tremble": 0.05}
 NETWORKS = {
     "complete": None,
     "lattice": Network.of(nx.grid_2d_graph(10, 10, periodic=True)),
@@ -101,10 +102,12 @@ NETWORKS = {
     "Southern women": Network.of(nx.davis_southern_women_graph()),
 }
 
+BASELINE = full("baseline", 1000, 60, tables=(Groups(), Diffusion()))
+BY_THRESHOLD = short("thresholds", 200, 20, tables=tuple(Runs(threshold=one) for one in THRESHOLDS))
+
 EXPERIMENTS = {
     "replication": (
-        full("baseline", 1000, 60, tables=(Groups(), Diffusion())),
-        full("example", 1, None),
+        BASELINE,
         Experiment("settling", 200, 12, tables=(Settling(),), size={"rounds": 30_000}),
         short("speeds", 500, 24, grid(network_speed=(0, 0.1, 1, 10, 100))),
         Experiment("three states", 100, 6, {"3 states": {"states": 3}}, (Groups(),), {}, MEDIUM),
@@ -128,16 +131,19 @@ EXPERIMENTS = {
         ),
         Experiment("newcomers", 160, 16, NEWCOMERS, (), {"rounds": 50_000}, {"rounds": 10_000}),
         short("population", 200, 20, {f"{n} agents": sized(n) for n in (20, 50, 100)}),
-        short("thresholds", 200, 20, tables=tuple(Runs(threshold=one) for one in THRESHOLDS)),
+        BY_THRESHOLD,
         short("ratios", 100, 8, RATIOS),
         short("zero", 30, 4, {name: {name: 0} for name in RATES}, size=MEDIUM),
         full("symmetric", 60, 8, {"symmetric": {"symmetric": True}}),
     ),
     "robustness": (
+        BASELINE,
+        BY_THRESHOLD,
         short("variants", 200, 12, VARIANTS),
         full("length", 100, 10, tables=(Trace(),)),
-        short("spread", 200, 30, tables=(Diffusion(), Diffusion(direction="visitor to host"))),
-        short("fast", 150, 8, each(SUSPECTS, {"network_speed": 10})),
+        short("spread", 200, 30, tables=(Diffusion(direction="visitor to host"),)),
+        short("suspects", 200, 8, SUSPECTS),
+        short("fast", 200, 8, each(SUSPECTS, {"network_speed": 10})),
         short(
             "skewed",
             20,
@@ -160,6 +166,15 @@ EXPERIMENTS = {
             size=MEDIUM,
             quick_size={"rounds": 10_000},
         ),
+        Experiment(
+            "states",
+            10,
+            1,
+            each(grid(states=(2, 3, 4)), EXPLORING),
+            (Groups(),),
+            {"rounds": 8_000_000},
+            SHORT,
+        ),
         short(
             "shape",
             100,
@@ -170,7 +185,17 @@ EXPERIMENTS = {
                 for state, speed in {"on": {}, "off": {"network_speed": 0}}.items()
             },
         ),
-        short("scaling", 100, 6, {f"{n} agents": sized(n) for n in (10, 20, 50, 100, 200, 500)}),
+        short("scaling", 100, 6, {f"{n} agents": sized(n) for n in (10, 20, 50, 100, 200)}),
+        short("thousands", 20, 1, {f"{n} agents": sized(n) for n in (500, 1000)}),
+        Experiment(
+            "crowds",
+            5,
+            1,
+            {f"{n} agents": sized(n) for n in (3000, 10_000)},
+            (),
+            SHORT,
+            {"rounds": 10_000},
+        ),
     ),
     "synthesis": (
         short(

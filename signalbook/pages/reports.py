@@ -1,12 +1,13 @@
 """Claims, findings and parameters, as parts of a page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
 from signalbook import registry
 from signalbook.claims import VERDICTS, score
 from signalbook.errors import unknown
+from signalbook.estimates import mean
 from signalbook.pages.outputs import literal, say, show_table
 from signalbook.settings import Settings
 from signalbook.study import Study
@@ -57,6 +58,17 @@ def show_scorecard(study: Study) -> pd.DataFrame:
             show_claims(open_points, "differences")
     show_claims(card, folded=f"All {len(card)} claims" if study.at_paper else None)
     return card.set_index(card["id"].str.removeprefix(f"{study.model}."))
+
+
+def estimates_table(
+    runs: pd.DataFrame, by: Mapping[str, str], measures: Mapping[str, str]
+) -> pd.DataFrame:
+    """The `mean` of some measures in each group of runs. Both map a column to its heading."""
+    return pd.DataFrame(
+        dict(zip(by.values(), key, strict=True))
+        | {heading: mean(rows[measure]) for measure, heading in measures.items()}
+        for key, rows in runs.groupby(list(by), sort=False)
+    )
 
 
 def answer(study: Study, finding: str) -> None:

@@ -104,7 +104,7 @@ def _stage(root: Path, chapters: list[Path], executed: Path, stage: Path) -> Non
 
 
 def build_site(out: Path | None = None, workers: int | None = None) -> Path:
-    """Build the book in the current folder, or else the package's own. Returns the site's folder."""
+    """Build the book in the current folder, or else the package's own. Returns the site."""
     root = Path.cwd() if all(map(Path.exists, map(Path, [*_SETTINGS, "book"]))) else paths.ROOT
     work = Path.cwd() / "_build"
     site = (out or work / "html").absolute()

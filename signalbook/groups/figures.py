@@ -1,0 +1,224 @@
+"""The plots of the groups chapters."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from signalbook.estimates import Estimate, summarise
+from signalbook.groups.diagrams import COLOURS, emblem
+from signalbook.groups.game import HOMOGENEOUS, HYBRID, POOLING
+from signalbook.groups.simulation import Run
+from signalbook.pages.theme import GREY, INK, PURPLE, SKY, canvas, curve, forest, published
+
+__all__ = ["emblem"]
+
+SPEED_COLOURS = {0.1: GREY, 1: SKY, 10: PURPLE, 100: INK}
+KINDS = {f"{kind}_share": kind for kind in (HOMOGENEOUS, HYBRID, POOLING)}
+SYSTEMS = {
+    "hybrid_share": HYBRID,
+    "s1r1_share": "S1R1",
+    "s2r2_share": "S2R2",
+    "pooling_share": POOLING,
+}
+
+
+def percent(ax: Axes, label: str, axis: str = "y") -> None:
+    """Make an axis one of shares."""
+    getattr(ax, f"{axis}axis").set_major_formatter(PercentFormatter(1, 0))
+    ax.set(**{f"{axis}label": label, f"{axis}lim": (-0.03, 1.03)})
+
+
+def _parts(states: int) -> Mapping[str, str]:
+    return SYSTEMS if states == 2 else KINDS
+
+
+def composition(runs: pd.DataFrame) -> Figure:
+    """One bar for each run, sorted by its share of hybrid agents (Figs. 3b and S3)."""
+    figure, ax = canvas(height=3)
+    parts = _parts(runs["states"].iloc[0])
+    order = sorted(parts, key=lambda column: column != "hybrid_share")
+    runs, base = runs.sort_values(order, ascending=False), np.zeros(len(runs))
+    for column in order:
+        top = base + runs[column].to_numpy()
+        ax.stairs(
+            top, baseline=base, fill=True, color=COLOURS[parts[column]], label=parts[column], lw=0
+        )
+        base = top
+    percent(ax, "agents")
+    ax.set(xlabel="runs, sorted by their share of hybrid agents", xlim=(0, len(runs)), ylim=(0, 1))
+    figure.legend(loc="outside upper center", ncols=4)
+    return figure
+
+
+def history(trace: pd.DataFrame, states: int) -> Figure:
+    """One run's strategies and success over time."""
+    figure, ax = canvas(height=3.2)
+    for column, name in _parts(states).items():
+        ax.plot(trace["round"], trace[column], color=COLOURS[name], label=name)
+    ax.plot(trace["round"], trace["success"], color=INK, ls="--", label="success")
+    percent(ax, "share of agents, or of games")
+    ax.set(xlabel="round", xscale="symlog")
+    figure.legend(loc="outside upper center", ncols=5, columnspacing=1)
+    return figure
+
+
+def partners(moments: Sequence[Run], weights: pd.DataFrame) -> Figure:
+    """The first agent's weights over time, and partner weight by kind of group (Fig. S1)."""
+    figure, (early, kinds) = canvas(1, 2, 3, width_ratios=[2.2, 1], sharey=True)
+    rounds = [moment.round for moment in moments]
+    links = np.array([moment.links[0] for moment in moments])
+    heaviest = np.argsort(-links.max(0))[:12]
+    early.set_prop_cycle(color=sns.color_palette("crest", 4))
+    early.plot(rounds, links[:, heaviest], lw=1)
+    early.plot([], [], color=sns.color_palette("crest", 4)[1], label="each partner")
+    final = [moment.strategies[0, moments[-1].favourites[0]] for moment in moments]
+    early.plot(rounds, final, color=INK, lw=2, label="final strategy")
+    early.set(xlabel="round", title="a. One agent")
+    percent(early, "share of weight")
+    figure.legend(loc="outside lower left", ncols=2)
+    for place, kind in enumerate(weights):
+        box = {"medianprops": {"color": INK}, "boxprops": {"facecolor": COLOURS[kind]}}
+        kinds.boxplot(
+            weights[kind].dropna(),
+            positions=[place],
+            widths=0.6,
+            showfliers=False,
+            patch_artist=True,
+            **box,
+        )
+    kinds.set_xticks([0, 1], ["homog.", HYBRID])
+    kinds.set_title("b. Top partner")
+    return figure
+
+
+def sizes(by_speed: Mapping[float, pd.DataFrame]) -> Figure:
+    """How large the hybrid and the S1R1 groups are (Fig. S2)."""
+    figure, axes = canvas(1, len(by_speed), 2.9, sharey=True)
+    for ax, (speed, runs) in zip(axes, by_speed.items(), strict=True):
+        for name in ("S1R1", HYBRID):
+            counts, edges = np.histogram(
+                runs[f"{name.lower()}_share"], np.linspace(-1e-6, 1 + 1e-6, 21)
+            )
+            ax.stairs(
+                counts / len(runs), edges, fill=True, alpha=0.55, color=COLOURS[name], label=name
+            )
+        percent(ax, "share of the population", "x")
+        ax.set_title(f"network speed {speed:g}")
+    axes[0].set_ylabel("share of runs")
+    axes[-1].legend()
+    return figure
+
+
+def terms(ax: Axes, estimates: Mapping[int, Estimate], **style: object) -> None:
+    """Estimates by step of the diffusion."""
+    table = pd.DataFrame([vars(one) | {"step": step} for step, one in estimates.items()])
+    ax.axhline(0, color=GREY, lw=0.8)
+    curve(ax, table, "step", **style)
+    ax.set(xlabel="step", xticks=range(0, 11, 2))
+
+
+def diffusion(
+    spread: pd.DataFrame, ours: Mapping[int, Estimate], theirs: Sequence[float]
+) -> Figure:
+    """The spread of news in each kind of group, and the regression's terms (Fig. S4a, b)."""
+    figure, (left, right) = canvas(1, 2, 3.1)
+    for kind, part in spread.groupby("kind"):
+        curve(left, part, "step", color=COLOURS[str(kind)], label=kind)
+    percent(left, "group informed")
+    left.set(xlabel="step", title="a. Spread", xticks=range(0, 11, 2))
+    left.legend(loc="lower right")
+    terms(right, ours, color=COLOURS[HYBRID], label="ours")
+    published(right, list(ours), theirs)
+    right.set(ylabel="hybrid × step (logit)", title="b. Hybrid advantage")
+    right.legend()
+    return figure
+
+
+def by_speed(ax: Axes, summary: pd.DataFrame, x: str) -> None:
+    for speed, part in summary.groupby("network_speed"):
+        curve(ax, part, x, color=SPEED_COLOURS[speed], label=f"{speed:g}")
+
+
+def newcomers(summary: pd.DataFrame) -> Figure:
+    """Whom a newcomer joins (Fig. S4c, d)."""
+    figure, axes = canvas(1, 2, 3.2, sharey=True)
+    for ax, rivals, title in zip(
+        axes, (1, 2), ("One rival group", "Two rival groups"), strict=True
+    ):
+        ax.plot([0, 1], [0, 1], color=GREY, ls=":")
+        by_speed(ax, summary[summary["rivals"] == rivals], "share")
+        percent(ax, "hybrid share of the population", "x")
+        ax.set_title(title)
+    percent(axes[0], "newcomers who join the hybrids")
+    axes[0].legend(title="network speed")
+    return figure
+
+
+def unequal(runs: pd.DataFrame) -> Figure:
+    """Communication and hybrids as one state grows likelier (Fig. S5)."""
+    figure, axes = canvas(1, 2, 3.1)
+    panels = {"rare_state_success": "success in the rare state", "hybrid_share": "hybrid agents"}
+    for ax, (measure, label) in zip(axes, panels.items(), strict=True):
+        axis = "first_state_probability"
+        by_speed(ax, summarise(runs, ["network_speed", axis], measure), axis)
+        percent(ax, label)
+        ax.set_xlabel("P(s₁)")
+    axes[1].legend(title="network speed")
+    return figure
+
+
+def rows(
+    summaries: Mapping[str, pd.DataFrame], marks: Mapping[str, Sequence[float] | float]
+) -> Figure:
+    """Shares by condition, in a panel for each summary, with any published values."""
+    count = len(next(iter(summaries.values())))
+    figure, axes = canvas(1, len(summaries), 1.2 + 0.25 * count, sharey=True, squeeze=False)
+    for ax, (label, summary) in zip(axes[0], summaries.items(), strict=True):
+        forest(ax, summary, "condition", color=INK)
+        percent(ax, label, "x")
+        ax.set_xticks([0, 0.5, 1])
+        if np.ndim(mark := marks.get(label, np.nan)):
+            published(ax, mark, range(count))
+        elif label in marks:
+            ax.axvline(float(np.asarray(mark)), color=PURPLE, ls="--", lw=1.2)
+    return figure
+
+
+def earnings(groups: pd.DataFrame, population: pd.DataFrame) -> Figure:
+    """Success by group size, and groups by population size (Fig. S6d, e)."""
+    figure, (left, right) = canvas(1, 2, 3)
+    for kind in (HOMOGENEOUS, HYBRID):
+        part = groups[groups["kind"] == kind]
+        left.scatter(part["size"], part["success"], 5, COLOURS[kind], alpha=0.35, lw=0, label=kind)
+    left.set(xlabel="agents in the group", ylabel="chance of the right action", title="d. Earnings")
+    left.legend(markerscale=3, handletextpad=0)
+    curve(right, population, "agents", color=INK)
+    right.set(
+        xlabel="agents", ylabel="threshold groups", title="e. Small populations", ylim=(0.9, None)
+    )
+    return figure
+
+
+def shares(
+    runs: pd.DataFrame,
+    x: str,
+    label: str,
+    measures: Mapping[str, tuple[str, str]],
+    log: bool = False,
+) -> tuple[Figure, pd.DataFrame]:
+    """Some shares, each with a name and a colour, against a parameter; and the plotted numbers."""
+    figure, ax = canvas(height=3.3)
+    summaries = {
+        name: summarise(runs, x, one).sort_values(x) for one, (name, _) in measures.items()
+    }
+    for (name, colour), summary in zip(measures.values(), summaries.values(), strict=True):
+        curve(ax, summary, x, color=colour, label=name)
+    percent(ax, "share")
+    ax.set(xlabel=label, xscale="log" if log and runs[x].min() > 0 else "linear")
+    figure.legend(loc="outside upper center", ncols=2)
+    return figure, pd.concat(summaries, names=["measure"]).reset_index("measure")

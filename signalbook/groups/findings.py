@@ -1,0 +1,140 @@
+"""What the groups chapters find beyond the paper."""
+
+from math import factorial
+
+import pandas as pd
+
+from signalbook.claims import Finding
+from signalbook.estimates import Estimate, difference, mean, ratio
+from signalbook.groups import analysis
+from signalbook.groups.game import HYBRID
+from signalbook.groups.history import Detection
+from signalbook.study import Study
+
+
+def size_not_structure(study: Study) -> str:
+    steps = analysis.curves(study.table("baseline", "diffusion"))
+    first = steps[steps["step"] == 1].assign(informed=lambda rows: 100 * rows["informed"])
+    raw, matched = analysis.hybrid_gap(first, "informed"), analysis.matched_gap(first, 1)
+    left = matched.versus(0, "a lead remains", "it is a lag instead", "no lead can be detected")
+    return (
+        f"After one step, news has reached {raw:.1f} percentage points more of a hybrid group than "
+        f"of a homogeneous one. Between groups of the same size {left}: {matched:.1f} points."
+    )
+
+
+def conflict(study: Study) -> str:
+    runs = study.runs("conflict")
+
+    def last(holds: pd.Series) -> str:
+        shares = {level: mean(rows) for level, rows in holds.groupby(runs["conflict"])}
+        kept = [level for level, share in shares.items() if share.value > 0.5]
+        if not kept:
+            return "at no level of conflict"
+        return f"up to a conflict of {max(kept):g} (there, in {shares[max(kept)]:.0%})"
+
+    return (
+        f"Most runs have a signalling group {last(runs['n_systems'] > 0)}, "
+        f"and a hybrid group {last(runs['has_hybrid'])}."
+    )
+
+
+def detection_scores(study: Study, gap: int) -> pd.DataFrame:
+    """Precision and recall by the number of visits seen of each agent."""
+    return pd.DataFrame(
+        {
+            "seen": seen,
+            "precision": ratio(rows["found"], rows["flagged"]),
+            "recall": ratio(rows["found"], rows["hybrids"]),
+        }
+        for seen, rows in study.table("detection", Detection(gap=gap)).groupby("seen")
+    )
+
+
+def detection(study: Study) -> str:
+    brief, long = (detection_scores(study, gap).iloc[-1] for gap in (1, 1000))
+    return (
+        f"From {long.seen} visits of each agent, seen 1,000 rounds apart, bipartite structure finds "
+        f"{long.recall:.0%} of hybrid agents, and {long.precision:.0%} of those flagged are hybrid. "
+        f"From as many consecutive visits, that precision is {brief.precision:.0%}."
+    )
+
+
+def counted_share(states: int) -> float:
+    """The hybrid share of separating strategies: each of n! senders suits one of n! receivers."""
+    return 1 - 1 / factorial(states)
+
+
+def separating_hybrids(study: Study, states: int) -> Estimate:
+    runs = study.runs("states", states=states)
+    return ratio(runs["hybrid_share"], 1 - runs["pooling_share"])
+
+
+def four_states(study: Study) -> str:
+    share, counted = separating_hybrids(study, 4), counted_share(4)
+    fit = share.versus(counted, "above", "below", "compatible with")
+    pooling = mean(study.runs("states", states=4)["pooling_share"])
+    return (
+        f"With four states, {share:.0%} of the agents who separate are hybrid, {fit} the "
+        f"{counted:.0%} that counting predicts; {pooling:.0%} of all agents still pool at the end."
+    )
+
+
+def overheard(study: Study, states: int, kind: str) -> Estimate:
+    groups = study.table("states", "groups")
+    return mean(analysis.by_run(groups[groups["states"] == states], "state_bits")[kind])
+
+
+def eavesdropper(study: Study) -> str:
+    two, three, four = (overheard(study, states, HYBRID) for states in (2, 3, 4))
+    return (
+        f"A hybrid group's signal tells an eavesdropper {two:.2f} bits of 1 with two states, "
+        f"{three:.2f} of 1.58 with three, and {four:.2f} of 2 with four."
+    )
+
+
+def shape(study: Study) -> str:
+    def hybrids(name: str, learning: str) -> pd.Series:
+        return study.runs("shape", f"{name}, learning {learning}")["hybrid_share"]
+
+    learning = difference(hybrids("complete", "on"), hybrids("complete", "off"))
+    bipartite = mean(hybrids("complete bipartite", "off"))
+    enough = bipartite.versus(0, "Shape alone is enough", "", "Shape alone shows no clear effect")
+    return (
+        f"{enough}: with no network learning, {bipartite:.0%} of agents are hybrid on a complete "
+        f"bipartite graph and {mean(hybrids('complete', 'off')):.0%} on a complete one. "
+        f"On the complete graph, learning adds {learning:.0%}."
+    )
+
+
+def scaling_runs(study: Study) -> pd.DataFrame:
+    return pd.concat([study.runs(name) for name in ("scaling", "thousands", "crowds")])
+
+
+def scaling(study: Study) -> str:
+    runs = scaling_runs(study).groupby("agents")["hybrid_share"]
+    few, usual, many = (runs.get_group(agents) for agents in (10, 100, 10_000))
+    change = difference(many, usual).versus(
+        0, "more than", "less than", "not clearly different from"
+    )
+    return (
+        f"Hybrids are {mean(few):.0%} of 10 agents and {mean(many):.0%} of 10,000, "
+        f"{change} the {mean(usual):.0%} of 100."
+    )
+
+
+FINDINGS = (
+    Finding(
+        "size",
+        "Do hybrid groups spread news faster at first?",
+        size_not_structure,
+        "robustness",
+        headline=True,
+    ),
+    Finding("conflict", "How much conflict of interest can signalling groups bear?", conflict),
+    Finding("detection", "Can visits alone reveal a hybrid group?", detection),
+    Finding("four", "Does counting predict the hybrid share with four states?", four_states),
+    Finding("eavesdropper", "Are hybrid groups always safe from eavesdroppers?", eavesdropper),
+    Finding("shape", "Is it the network's learning or its shape that makes hybrids?", shape),
+    Finding("scaling", "Do hybrids survive in large populations?", scaling),
+)
