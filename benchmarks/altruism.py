@@ -1,0 +1,114 @@
+"""The robots and the map, beside plain numba, Enki and MiniSom."""
+
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+
+from benchmarks.timing import Comparison, best
+from signalbook.altruism import CubeParams, Hamilton, Params, Run, anova, clusters, simulate, train
+from signalbook.altruism.cube import SAMPLES, best_matches, grid, random_networks
+from signalbook.altruism.paper import FOODS
+from signalbook.kernels.rng import stream, word
+from tests.altruism import oracle
+from tests.altruism.peers import minisom_cube
+
+SIZES = {
+    "small": {"generations": 10, "population": 20},
+    "paper": {},
+    "ten times": {"population": 158},
+}
+UNTUNED: list[dict[str, Any]] = [
+    {"population": 4},
+    {"population": 200, "generations": 4},
+    {"cycles": 10},
+    {"cycles": 20_000, "population": 20},
+    {"mutation": 0.5},
+    {"lights_start_on": True, "time_step": 0.001},
+    {"population": 96, "islands": 24, "migration": 0.1, "tag": "free", "recognition_noise": 0.2},
+]
+# Debian's python3-enki2 belongs to the system's Python. It has no all-round camera, so this is
+# a lower bound: two e-pucks with their stock sensors, and no controller.
+SYSTEM_PYTHON, ENKI_STEPS = Path("/usr/bin/python3"), 20_000
+ENKI = f"""
+import time, pyenki
+world, robots = pyenki.World(200, 200), [pyenki.EPuck(), pyenki.EPuck()]
+for robot, place in zip(robots, [(100, 100), (40, 60)]):
+    robot.pos = place
+    world.addObject(robot)
+robots[1].leftSpeed, robots[1].rightSpeed = 10, 12
+start = time.process_time()
+for _ in range({ENKI_STEPS}):
+    world.step(0.03)
+print(time.process_time() - start)
+"""
+
+
+@numba.njit
+def _trials(networks: Any, pairs: Any, kinships: Any, rules: Any, key: Any) -> int:
+    fed = 0
+    for n, (a, b) in enumerate(pairs):
+        fed += sum(oracle.trial(networks[a], networks[b], kinships[n], 0, rules, word(key, n)))
+    return fed
+
+
+def plain(run: Run, samples: int = 5, trials: int = 250) -> float:
+    """Seconds for the oracle's trials alone, scaled up from a sample across the run."""
+    params, timings = run.params, []
+    for now in ((np.arange(samples) + 0.5) * params.generations / samples).astype(int):
+        arena, step = run.arena(now), max(1, params.trials // trials)
+        networks = np.array([oracle.network(params, genome) for genome in run.genomes[now]])
+        pairs, kinships = arena.pairs.T[::step].copy(), arena.perceived.T[::step].copy()
+        job = networks, pairs, kinships, oracle.setting(params), stream(now)
+        _trials(networks, pairs[:1], *job[2:])
+        timings.append(best(lambda job=job: _trials(*job), 1) / len(pairs))
+    return float(np.mean(timings)) * params.trials * params.generations
+
+
+def enki_step() -> float | None:
+    if not SYSTEM_PYTHON.exists():
+        return None
+    done = subprocess.run([SYSTEM_PYTHON, "-c", ENKI], capture_output=True, text=True)
+    return None if done.returncode else float(done.stdout) / ENKI_STEPS
+
+
+def comparisons() -> Iterator[Comparison]:
+    simulate(Params(generations=2))
+    runs: list[Run] = []
+    settings = [(Params(food=food), seed) for food in FOODS for seed in range(4)]
+    ours = best(lambda: runs.extend(simulate(*one) for one in settings), 1)
+    job = "the paper's 24 runs"
+    yield Comparison(job, ours, "plain numba, extrapolated", 4 * sum(map(plain, runs[::4])), 120)
+    if step := enki_step():
+        steps = sum(one.generations * one.trials * one.cycles for one, _ in settings)
+        yield Comparison(job, ours, "Enki with no controller, extrapolated", step * steps)
+
+    train(CubeParams(samples=1))
+    full, part, few = CubeParams().samples, CubeParams(samples=500_000), CubeParams(samples=5000)
+    som, samples = minisom_cube(few), random_networks(stream(0, SAMPLES), few.samples).astype(float)
+    ours = best(lambda: train(part)) * full / part.samples
+    theirs = best(lambda: som.train(samples, few.samples), 2) * full / few.samples
+    yield Comparison("the map's 35 million samples, extrapolated", ours, "MiniSom", theirs, 60)
+
+    tests = best(lambda: [(run.light_and_blind, run.fake_kinship) for run in runs], 1)
+    yield Comparison("Light, Blind and fake-kinship tests of 24 runs", tests)
+    yield Comparison("Hamilton's terms of one run", best(lambda: Hamilton().measure(runs[0])))
+    pooled = np.repeat(anova.experiments(np.array([run.fake_kinship.T for run in runs])), 100, 0)
+    yield Comparison("600 ANOVAs", best(lambda: anova.repeated_measures(anova.brightest(pooled))))
+    nodes, robots = train(few).nodes, random_networks(stream(1), 50)
+    count = best(lambda: clusters.count_clusters(grid(10)[best_matches(nodes, robots)]))
+    yield Comparison("one population's clusters on the map", count)
+
+    for setting in UNTUNED:
+        params = Params(**{"generations": 20} | setting)
+        ours = best(lambda params=params: simulate(params))
+        label = ", ".join(f"{name}={value}" for name, value in setting.items())
+        yield Comparison(label, ours, "plain numba", plain(simulate(params), 2, 100), 1)
+
+
+if __name__ == "__main__":
+    for comparison in comparisons():
+        print(comparison, flush=True)

@@ -1,0 +1,41 @@
+"""Pardo, Ciria and Lara (2023): robots that evolve to signal food to their kin."""
+
+from signalbook.altruism.cube import CubeParams, Nodes, train
+from signalbook.altruism.measures import (
+    Channel,
+    Genomes,
+    Hamilton,
+    History,
+    Runs,
+    Searchers,
+    Signallers,
+)
+from signalbook.altruism.params import Params
+from signalbook.altruism.simulation import Run, simulate
+from signalbook.engine import Engine
+
+TITLE = "Robots that signal food to their kin"
+CITATION = "pardo2023"
+ENGINE = Engine(
+    "altruism",
+    1,
+    Params,
+    simulate,
+    (Runs, History, Searchers, Signallers, Genomes, Hamilton, Channel),
+)
+
+__all__ = [
+    "Channel",
+    "CubeParams",
+    "Genomes",
+    "Hamilton",
+    "History",
+    "Nodes",
+    "Params",
+    "Run",
+    "Runs",
+    "Searchers",
+    "Signallers",
+    "simulate",
+    "train",
+]

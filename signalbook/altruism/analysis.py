@@ -1,0 +1,195 @@
+"""Statistics over runs, shared by the claims, the findings and the chapters."""
+
+from dataclasses import astuple
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from signalbook.altruism import paper
+from signalbook.altruism.anova import ALPHA, POOLED_RUNS, brightest, experiments, repeated_measures
+from signalbook.altruism.experiments import FACTORS, SCREEN, TURN
+from signalbook.altruism.measures import slopes
+from signalbook.altruism.paper import FOODS
+from signalbook.altruism.simulation import FAKE_KINSHIP
+from signalbook.estimates import Estimate, difference, mean
+from signalbook.kernels.rng import stream, uniforms
+from signalbook.study import Study
+
+DRAWS = 2000
+LOWEST_F = 0.01  # stands in for smaller values on a log scale
+
+
+def shares_of_food(food: Any) -> tuple[Any, Any]:
+    """Table 1, from Eq. 2: what a searcher gains by sharing the food, and the signaller loses."""
+    shared = np.minimum(np.asarray(food) / 2, 1)
+    return shared, np.minimum(food, 1) - shared
+
+
+def hamilton_table() -> np.ndarray:
+    """Table 2: rb − c by food, and by kinship from 1 down."""
+    benefit, cost = shares_of_food(FOODS)
+    return np.outer(benefit, FAKE_KINSHIP[::-1]) - cost[:, None]
+
+
+def rows(study: Study, name: str, table: str = "runs") -> pd.DataFrame:
+    """A table of an experiment, with the `setting` that a condition has apart from its food."""
+    frame = study.table(name, table)
+    return frame.assign(setting=frame["condition"].str.split(" | ", regex=False).str[0])
+
+
+def per_seed(runs: pd.DataFrame, expression: str) -> pd.Series:
+    """Each seed's mean over some conditions, since runs of one seed share their founders."""
+    return runs.eval(expression).groupby(runs["seed"]).mean()
+
+
+def framed(estimates: dict[Any, Estimate], by: str) -> pd.DataFrame:
+    """Estimates in the form that `summarise` gives."""
+    cells = [(label, *astuple(one)) for label, one in estimates.items()]
+    return pd.DataFrame(cells, columns=[by, "value", "low", "high", "runs"])
+
+
+@cache
+def emission(study: Study, name: str = "foods", setting: str | None = None) -> np.ndarray:
+    """The fake-kinship test of one setting, by food, run, robot and level."""
+    frame = rows(study, name, "signallers")
+    frame = frame[frame["setting"] == setting] if setting else frame
+    shape = len(FOODS), frame["seed"].nunique(), -1, len(FAKE_KINSHIP)
+    return np.stack(frame["emission"]).astype(float).reshape(shape)
+
+
+def log_f(tests: np.ndarray) -> np.ndarray:
+    """log₁₀ of the paper's F, by food and four-run experiment."""
+    pooled = np.array([experiments(runs) for runs in tests])
+    return np.log10(np.maximum(repeated_measures(brightest(pooled)).f, LOWEST_F))
+
+
+def misfit(tests: np.ndarray) -> np.ndarray:
+    """For each experiment, the root mean square over foods of log₁₀ (our F / the paper's)."""
+    return np.sqrt(((log_f(tests).T - np.log10(paper.F)) ** 2).mean(1))
+
+
+def _orders(shape: tuple[int, ...]) -> np.ndarray:
+    """Random permutations along the last axis."""
+    return np.argsort(uniforms(stream(0), shape))
+
+
+def _jackknife(values: np.ndarray) -> Estimate:
+    """A share, given it for all runs and then for all but each one in turn."""
+    runs = len(values) - 1
+    if runs <= POOLED_RUNS:
+        return Estimate(float(values[0]), runs=runs)
+    half = stats.t.ppf(0.975, runs - 1) * np.sqrt((runs - 1) * values[1:].var())
+    return Estimate(float(values[0]), max(values[0] - half, 0), min(values[0] + half, 1), runs)
+
+
+@cache
+def pass_rates(
+    study: Study, name: str = "foods", setting: str | None = None, by_peak: bool = False
+) -> dict[Any, Estimate]:
+    """How often four random runs pass the paper's ANOVA at each food, and give its "pattern"."""
+    tests = emission(study, name, setting)
+    runs = tests.shape[1]
+    chosen = _orders((DRAWS, runs))[:, :POOLED_RUNS]
+    without = (chosen != np.arange(-1, runs)[:, None, None]).all(-1)
+    rates = []
+    for food in tests:
+        pooled = food[chosen].reshape(DRAWS, -1, len(FAKE_KINSHIP))
+        passed = repeated_measures(brightest(pooled, by_peak=by_peak)).p < ALPHA
+        rates.append((without & passed).sum(1) / np.maximum(without.sum(1), 1))
+    agree = np.where(np.array(paper.SIGNIFICANT)[:, None], rates, 1 - np.array(rates))
+    by_food: dict[Any, Estimate] = dict(zip(FOODS, map(_jackknife, rates), strict=True))
+    return by_food | {"pattern": _jackknife(agree.prod(0))}
+
+
+@cache
+def false_positives(study: Study) -> dict[str, Estimate]:
+    """How often each analysis finds an effect once each run's six levels are relabelled at random.
+
+    Runs are relabelled many times; the interval is over independent four-run experiments.
+    """
+    tests, repeats = emission(study), 50
+    foods, runs, robots, levels = tests.shape
+    size = min(POOLED_RUNS, runs)
+    shape = foods, runs // size, size, robots, levels
+    tests = tests[:, : runs // size * size].reshape(shape)
+    found = []
+    for labels in _orders((repeats, *shape[:3], 1, levels)):
+        null = np.take_along_axis(tests, labels, -1)
+        pooled = brightest(null.reshape(*shape[:2], -1, levels))
+        found.append([repeated_measures(one).p < ALPHA for one in (pooled, null.mean(-2))])
+    pooled, by_run = np.mean(found, axis=(0, 2))
+    return {"robots": mean(pooled), "runs": mean(by_run)}
+
+
+def top_slopes(tests: np.ndarray) -> np.ndarray:
+    """Each run's slope among its own brightest fifth."""
+    return slopes(brightest(tests)).mean(-1)
+
+
+@cache
+def screen(study: Study) -> pd.DataFrame:
+    """Each screened combination: which readings it has, and how far its F is from the paper's."""
+    cells = []
+    for label, values in SCREEN.items():
+        has = {name: one.items() <= values.items() for name, one in FACTORS.items()}
+        cells.append(
+            {"setting": label, **has, "misfit": misfit(emission(study, "screen", label)).mean()}
+        )
+    return pd.DataFrame(cells)
+
+
+def excess(study: Study, setting: str, food: float, measure: str) -> Estimate:
+    """Populations that evolved with true kinship, minus their twins with shuffled kinship."""
+    label = f"{setting} | {food}"
+    return difference(*(study.runs(name, label)[measure] for name in ("informed", "twins")))
+
+
+def informed_slope(study: Study) -> Estimate:
+    """The slope with true kinship minus that with shuffled, where the paper finds an effect."""
+    runs = rows(study, "controls")
+    runs = runs[runs["food"].isin(paper.ALIKE)]
+    true, shuffled = (
+        per_seed(runs[runs["setting"] == one], "slope") for one in ("real", "shuffled")
+    )
+    return mean(true - shuffled)
+
+
+def season(study: Study, condition: str, first: int = TURN + 1, last: int = 2 * TURN) -> pd.Series:
+    """Each run's mean emission over some generations."""
+    history = study.table("seasons", "history")
+    kept = history[(history["condition"] == condition) & history["generation"].between(first, last)]
+    return kept.groupby("seed")["emission"].mean()
+
+
+def hamilton(study: Study, name: str) -> pd.DataFrame:
+    """An experiment's runs with the terms of Hamilton's rule, and rb − c as measured and as the
+    paper would put it, with the kinship of the robots that meet for r."""
+    terms = study.table(name, "hamilton")[["relatedness", "benefit", "cost", "selection"]]
+    runs = study.runs(name).join(terms)
+    return runs.assign(
+        measured=runs.eval("relatedness * benefit - cost"),
+        assumed=runs.eval("late_kinship * benefit - cost"),
+    )
+
+
+def rule_conditions(study: Study) -> pd.DataFrame:
+    """The means of every well-mixed and island condition in which light has a cost."""
+    islands = hamilton(study, "islands")
+    runs = pd.concat(
+        [
+            hamilton(study, "mixed").assign(kind="well mixed"),
+            islands.assign(kind="islands, " + islands["competition"] + " competition"),
+        ]
+    )
+    runs = runs[runs["food"] < 2].assign(
+        gain=lambda one: one["late_emission"] - one["first_emission"]
+    )
+    return runs[["kind", "condition", "seed", "measured", "assumed", "late_emission", "gain"]]
+
+
+def rule_accuracy(study: Study, rule: str) -> Estimate:
+    """The share of runs in which the sign of rb − c is that of the change in emission."""
+    return mean(per_seed(rule_conditions(study), f"({rule} > 0) == (gain > 0)"))

@@ -1,0 +1,180 @@
+"""The paper's self-organising map: a cube of nodes, trained on random genomes (Section 5.1)."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from signalbook.altruism.primitives import exp
+from signalbook.engine import Columns, Engine, Table
+from signalbook.kernels.chunks import chunks
+from signalbook.kernels.jit import inline, kernel
+from signalbook.kernels.rng import stream, word
+from signalbook.kernels.vectors import (
+    aligned,
+    bits,
+    fma,
+    lane,
+    load,
+    lowest_bit,
+    padded,
+    peek,
+    splat,
+    store,
+)
+from signalbook.settings import Parameters, parameter
+
+WEIGHTS = 24
+START, SAMPLES, PROBES = range(3)  # a seed's streams
+_WIDTH = 64
+_FAR = 1e3  # where the nodes that only fill the last vector lie, in both spaces
+
+
+class CubeParams(Parameters):
+    """The map's size and schedules."""
+
+    side: int = parameter(10, "Nodes along each edge of the cube.", ge=1, le=32)
+    samples: int = parameter(35_000_000, "Random genomes to train on.", ge=0, le=10**10)
+    learning_rate: float = parameter(0.5, "α at the start; it falls evenly to 0.", ge=0, le=1)
+    neighbourhood: float = parameter(
+        5.0, "β at the start; it falls by a factor e.", ge=0.01, le=1e3
+    )
+    squared: bool = parameter(
+        False, "Whether Eq. 5 divides by 2β², as is usual. We take its 2β as printed.", "reading"
+    )
+
+    def seconds(self) -> float:
+        return self.samples * (5e-8 + 8e-10 * padded(self.side**3, _WIDTH))
+
+    def memory(self) -> float:
+        return 1e6 + 2e4 * self.side**3
+
+
+@dataclass(frozen=True, eq=False)
+class Cube:
+    """A trained map. `nodes` has a row of weights for each place of `grid`."""
+
+    params: CubeParams
+    seed: int
+    nodes: np.ndarray = field(repr=False)
+
+
+def grid(side: int) -> np.ndarray:
+    """Each node's three coordinates."""
+    return np.indices((side,) * 3).reshape(3, -1).T
+
+
+def best_matches(nodes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The nearest node to each row of weights."""
+    nodes = nodes.astype(float)
+    return np.argmin((nodes**2).sum(1) - 2 * weights @ nodes.T, axis=1)
+
+
+@inline
+def _draw(key: np.uint64, sample: int, weights: np.ndarray) -> None:
+    for half in range(2):
+        codes = np.int64(word(key, 2 * sample + half))
+        for place in range(WEIGHTS // 2):
+            weights[half * WEIGHTS // 2 + place] = (2 * ((codes >> 4 * place) & 15) - 15) * (1 / 15)
+
+
+@kernel
+def _draw_all(key: np.uint64, weights: np.ndarray) -> None:
+    for sample in range(len(weights)):
+        _draw(key, sample, weights[sample])
+
+
+def random_networks(key: np.uint64, count: int) -> np.ndarray:
+    """The weights of a stream's first random genomes."""
+    weights = np.empty((count, WEIGHTS), np.float32)
+    _draw_all(key, weights)
+    return weights
+
+
+@kernel
+def _train(
+    nodes: np.ndarray,
+    places: np.ndarray,
+    schedule: tuple[int, float, float, bool],
+    key: np.uint64,
+    start: int,
+    stop: int,
+    pair: np.ndarray,
+    distances: np.ndarray,
+) -> None:
+    """One pass over the nodes learns a sample and measures the distances to the next."""
+    samples, alpha, beta, squared = schedule
+    blocks, winner = len(nodes), 0
+    for sample in range(start - 1, stop):
+        now, ahead = pair[sample & 1], pair[~sample & 1]
+        _draw(key, sample + 1, ahead)
+        rate = alpha * (1 - sample / samples) * (sample >= start)  # Eq. 4
+        width = beta * lane(exp(splat(np.float32(-sample / samples), 1)), 0)  # Eq. 3
+        decay = -0.5 / (width * width if squared else width)
+        nearest = splat(np.float32(np.inf), _WIDTH)
+        for step in range(blocks):
+            # To and fro, so that a pass starts with the nodes that are still in the cache.
+            block = step if sample & 1 else blocks - 1 - step
+            apart = distance = splat(np.float32(0), _WIDTH)
+            for axis in range(3):
+                row = axis * blocks * _WIDTH
+                gap = load(places, row + block * _WIDTH, _WIDTH) - peek(places, row + winner)
+                apart = fma(gap, gap, apart)
+            pull = exp(apart * decay) * rate  # Eq. 5
+            for weight in range(WEIGHTS):
+                at = (block * WEIGHTS + weight) * _WIDTH
+                node = load(nodes, at, _WIDTH)
+                node = fma(pull, peek(now, weight) - node, node)
+                store(nodes, at, node)
+                gap = peek(ahead, weight) - node
+                distance = fma(gap, gap, distance)
+            store(distances, block * _WIDTH, distance)
+            nearest = np.minimum(nearest, distance)
+        least = lane(nearest, 0)
+        for place in range(1, _WIDTH):
+            least = min(least, lane(nearest, place))
+        for at in range((blocks - 1) * _WIDTH, -1, -_WIDTH):
+            matches = bits(load(distances, at, _WIDTH) == least)
+            winner = at + lowest_bit(matches) if matches else winner
+
+
+def train(params: CubeParams, seed: int = 0) -> Cube:
+    """Train a map from random nodes."""
+    count, size = params.side**3, padded(params.side**3, _WIDTH)
+    rows, places = np.full((size, WEIGHTS), _FAR), aligned((3, size), np.float32, _FAR)
+    rows[:count], places[:, :count] = (
+        random_networks(stream(seed, START), count),
+        grid(params.side).T,
+    )
+    blocks = rows.reshape(-1, _WIDTH, WEIGHTS).swapaxes(1, 2)
+    nodes = aligned(blocks.shape, np.float32, blocks)
+    schedule = params.samples, params.learning_rate, params.neighbourhood, params.squared
+    key, scratch = (
+        stream(seed, SAMPLES),
+        (aligned((2, WEIGHTS), np.float32), aligned(size, np.float32)),
+    )
+    for start, stop in chunks(params.samples, params.seconds()):
+        _train(nodes, places, schedule, key, start, stop, *scratch)
+    return Cube(params, seed, nodes.swapaxes(1, 2).reshape(size, WEIGHTS)[:count])
+
+
+class Fit(Table):
+    """The mean distance from 1,000 new random genomes to their nodes."""
+
+    name = "runs"
+
+    def measure(self, run: Cube) -> Columns:
+        probes = random_networks(stream(run.seed, PROBES), 1000).astype(float)
+        errors = probes - run.nodes[best_matches(run.nodes, probes)]
+        return {"quantisation_error": np.linalg.norm(errors, axis=1).mean()}
+
+
+class Nodes(Table):
+    """Each node's weights, in the order of `grid`."""
+
+    name = "nodes"
+
+    def measure(self, run: Cube) -> Columns:
+        return {"weights": run.nodes}
+
+
+CUBE = Engine("altruism/map", 1, CubeParams, train, (Fit, Nodes))

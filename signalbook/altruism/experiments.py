@@ -1,0 +1,176 @@
+"""The runs behind each chapter."""
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import combinations, product
+from math import prod
+from typing import Any
+
+from signalbook.altruism.cube import CubeParams, Nodes
+from signalbook.altruism.measures import Channel, Genomes, Hamilton, History, Searchers, Signallers
+from signalbook.altruism.paper import FOODS
+from signalbook.study import Experiment, grid
+
+CHANNEL = """The state is the direction of the food as the searcher faces (six sectors, taken as
+equally likely), the signal is the sector in which it sees light, if any, and the action is to drive
+forwards or backwards and left or right. The listener is the searcher, and the payoff is food eaten
+in a cycle. To cut the channel, the signaller's light is held off."""
+
+Conditions = dict[str, dict[str, Any]]
+
+full = partial(Experiment, quick_size={"generations": 80})
+wide = partial(Experiment, quick_size={"generations": 30})
+
+
+def at_foods(conditions: Conditions, foods: tuple[float, ...] = FOODS) -> Conditions:
+    """Each condition at each level of food. `analysis.runs_of` splits the labels again."""
+    return {
+        f"{label} | {food}": condition | {"food": food}
+        for label, condition in conditions.items()
+        for food in foods
+    }
+
+
+def cube(name: str, seeds: range, samples: int) -> Experiment:
+    sizes = {"samples": samples}, {"samples": 200_000}
+    return Experiment(name, seeds, None, {"cube": {}}, (Nodes(),), *sizes, params=CubeParams)
+
+
+# The readings that change evolution most, and so are screened in combination.
+FACTORS: Conditions = {
+    "parents survive": {"survivors": True},
+    "time step 0.1": {"time_step": 0.1},
+    "tanh(x/2)": {"gain": 0.5},
+    "inputs squashed": {"squash_inputs": True},
+    "sign and magnitude": {"coding": "signed"},
+    "weights ±4": {"weight_range": 4},
+    "mutation by weight": {"mutation_unit": "weight"},
+    "kinship ±1": {"signed_kinship": True},
+}
+READINGS: Conditions = {
+    "our reading": {},
+    **FACTORS,
+    "weights grouped by input": {"layout": "by_input"},
+    "no motor noise": {"motor_noise": 0},
+    "signaller off centre": {"signaller_offset": 5},
+    "signaller's heading fixed": {"signaller_heading": "fixed"},
+    "searcher starts anywhere": {"searcher_start": "anywhere"},
+    "touching the food counts": {"on_food": "touching"},
+    "a sector dead ahead": {"ahead": "sector"},
+    "lights start on": {"lights_start_on": True},
+    "light seen at once": {"signaller_first": True},
+    "only searchers score": {"fitness_roles": "searcher"},
+    "emission in both roles": {"emission_roles": "both"},
+    "only signaller deceived": {"fake_roles": "signaller"},
+}
+
+
+def combined(*names: str) -> dict[str, Any]:
+    return {key: value for name in names for key, value in FACTORS[name].items()}
+
+
+def _screen() -> Conditions:
+    """16 of the 256 combinations, such that no main effect is confused with a pair's."""
+    conditions = {}
+    for signs in product((-1, 1), repeat=4):
+        row = [*signs, *map(prod, combinations(signs, 3))]
+        names = [name for name, sign in zip(FACTORS, row, strict=True) if sign > 0]
+        conditions[", ".join(names) or "our reading"] = combined(*names)
+    return conditions
+
+
+SCREEN = _screen()
+CONFIRMED: Conditions = {"parents survive": FACTORS["parents survive"]}
+
+
+def inputs(*names: str) -> Conditions:
+    return {name: {"kinship_input": name} for name in names}
+
+
+# Where kin discrimination might evolve. Each is run with true kinship and with a shuffled twin.
+STANDARDISED = {"kinship_input": "standardised"}
+FAVOURABLE = STANDARDISED | {"bias": True, "survivors": True}
+SETTINGS: Conditions = {
+    "the paper's model": {"kinship_input": "real"},
+    "bias unit": {"kinship_input": "real", "bias": True},
+    "parents survive": {"kinship_input": "real", "survivors": True},
+    "standardised": STANDARDISED,
+    "standardised, bias unit": STANDARDISED | {"bias": True},
+    "all three": FAVOURABLE,
+}
+_TWIN = {"real": "shuffled", "standardised": "standardised_shuffled"}
+TWINS = {
+    name: one | {"kinship_input": _TWIN[one["kinship_input"]]} for name, one in SETTINGS.items()
+}
+RICH = FOODS[:2]
+
+TURN = 125
+SEASONS: Conditions = {
+    "always 2.0": {"food": 2.0, "food_period": 0},
+    "always 1.0": {"food": 1.0, "food_period": 0},
+    "2.0, then 1.0": {"food": 2.0, "other_food": 1.0, "food_period": TURN},
+    "1.0, then 2.0": {"food": 1.0, "other_food": 2.0, "food_period": TURN},
+    "turns of 25": {"food": 2.0, "other_food": 1.0, "food_period": 25},
+    "turns of 5": {"food": 2.0, "other_food": 1.0, "food_period": 5},
+}
+ARCHIPELAGO = {"population": 96, "islands": 24, "kinship_input": "constant"}
+ISLANDS = grid(
+    competition=("global", "local"), food=(1.8, 1.4, 1.0), migration=(0, 0.05, 0.1, 0.2, 0.4, 1)
+)
+DISCERNING = FAVOURABLE | {"food": 1.8}
+UNINFORMED = {"shuffled": TWINS["all three"] | {"food": 1.8}}
+TAGS: Conditions = {
+    "whole genome": {"tag": "none"},
+    "linked tag": {"tag": "linked"},
+    "free tag": {"tag": "free"},
+    "free tag, slow mutation": {"tag": "free", "tag_mutation": 0.002},
+    "free tag, fast mutation": {"tag": "free", "tag_mutation": 0.1},
+}
+
+
+def each(conditions: Mapping[str, Mapping[str, Any]], common: dict[str, Any]) -> Conditions:
+    return {label: {**common, **condition} for label, condition in conditions.items()}
+
+
+EXPERIMENTS = {
+    "replication": (
+        full("foods", 40, 8, grid(food=FOODS), (History(), Searchers(), Signallers(), Genomes())),
+        full("journeys", 20, 4, grid(food=(2.0,)), (Genomes(every=50),)),
+        cube("map", range(1), 35_000_000),
+    ),
+    "robustness": (
+        wide("readings", 8, 2, at_foods(READINGS, (2.0, 1.0))),
+        wide("screen", range(100, 104), 1, at_foods(SCREEN), (Signallers(),)),
+        wide("confirmation", 20, 2, at_foods(CONFIRMED), (Signallers(),)),
+        wide("controls", 40, 4, at_foods(inputs("real", "shuffled")), (Signallers(),)),
+        wide("blanks", 20, 4, at_foods(inputs("constant", "none")), (Signallers(),)),
+        wide("informed", 32, 3, at_foods(SETTINGS, RICH)),
+        wide("twins", 32, 3, at_foods(TWINS, RICH)),
+        cube("second map", range(1, 2), 1_000_000),
+    ),
+    "extensions": (
+        Experiment("seasons", 32, 3, each(SEASONS, {"generations": 2 * TURN}), (History(),)),
+        full("islands", 12, 2, each(ISLANDS, ARCHIPELAGO), (Hamilton(),)),
+        full("mixed", 12, 2, grid(food=FOODS), (Hamilton(),)),
+        full(
+            "noise",
+            32,
+            3,
+            each(grid(recognition_noise=(0, 0.1, 0.25, 0.5, 1, 2)), DISCERNING) | UNINFORMED,
+        ),
+        full("tags", 32, 3, each(TAGS, DISCERNING) | UNINFORMED, (Hamilton(),)),
+    ),
+    "synthesis": (
+        full(
+            "channel",
+            20,
+            4,
+            {
+                "kin recognition": {},
+                "no kinship information": {"kinship_input": "shuffled"},
+                "islands of kin": ARCHIPELAGO | {"migration": 0.1},
+            },
+            (Channel(),),
+        ),
+    ),
+}

@@ -1,0 +1,199 @@
+"""The model's parameters: what the paper states, our readings of the rest, and the extensions."""
+
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from signalbook.settings import Parameters, parameter
+
+# Centimetres and seconds. The arena and the food are the paper's; the robot is Enki's e-puck.
+ARENA, FOOD_RADIUS = 200.0, 15.0
+RADIUS, WHEEL_BASE, TOP_SPEED = 3.7, 5.1, 12.8
+MOTOR_SCALE = 15.0
+GENERATION_LIMIT = 1_200_000_000  # cycles in all trials of a generation, which nothing interrupts
+
+
+class Params(Parameters):
+    """Pardo, Ciria and Lara (2023): robots on food may light up for a robot that seeks it."""
+
+    food: float = parameter(
+        2.0, "Food in each cycle, shared equally. A robot eats 1 at most.", ge=0, le=100
+    )
+    generations: int = parameter(250, "Generations in a run.", ge=1, le=100_000)
+    population: int = parameter(50, "Robots in a generation: an even number.", ge=4, le=1000)
+    cycles: int = parameter(1200, "Control cycles in a trial.", ge=1, le=100_000)
+    mutation: float = parameter(0.018, "The chance that a gene mutates in a child.", ge=0, le=1)
+
+    time_step: float = parameter(
+        0.03,
+        "Seconds in a cycle. The paper gives none. Enki's viewer uses 0.03, which we kept after "
+        "also seeing the results of 0.1.",
+        "fitted",
+        ge=0.001,
+        le=0.2,
+    )
+    survivors: bool = parameter(
+        False,
+        "Whether the better half lives on beside one child each, as 'elitist' may mean. We "
+        "follow the paper's count, in which 25 pairs have two children each.",
+        "reading",
+    )
+    mutation_unit: Literal["bit", "weight"] = parameter(
+        "bit", "What the paper's 'gene' is: a bit, or a weight, of which one bit flips.", "reading"
+    )
+    coding: Literal["binary", "signed"] = parameter(
+        "binary",
+        "How four bits make a weight: 16 even levels, or a sign and a magnitude.",
+        "reading",
+    )
+    layout: Literal["by_output", "by_input"] = parameter(
+        "by_output", "Which weights are neighbours in the genome.", "reading"
+    )
+    weight_range: float = parameter(
+        1.0, "The largest weight. The paper's section on the map implies 1.", "reading", gt=0, le=64
+    )
+    gain: float = parameter(
+        1.0,
+        "The paper's sigmoid from −1 to 1 is tanh(gain × input). A stretched logistic has 0.5.",
+        "reading",
+        ge=0.01,
+        le=64,
+    )
+    squash_inputs: bool = parameter(
+        False, "Whether the input neurons apply the sigmoid too.", "reading"
+    )
+    signed_kinship: bool = parameter(
+        False, "Whether the network gets kinship stretched to run from −1 to 1.", "reading"
+    )
+    motor_noise: float = parameter(
+        0.05,
+        "Each wheel errs by up to this share in each cycle, as in Enki.",
+        "reading",
+        ge=0,
+        le=1,
+    )
+    signaller_offset: float = parameter(
+        0.0, "Centimetres from the middle of the food to the signaller.", "reading", ge=0, le=10
+    )
+    signaller_heading: Literal["random", "fixed"] = parameter(
+        "random", "Whether the signaller faces a new way in each trial.", "reading"
+    )
+    searcher_start: Literal["off_food", "anywhere"] = parameter(
+        "off_food", "Whether the searcher's random start may be on the food.", "reading"
+    )
+    on_food: Literal["centre", "touching", "inside"] = parameter(
+        "centre", "When a robot is on the food: its centre, any of it, or all of it.", "reading"
+    )
+    ahead: Literal["boundary", "sector"] = parameter(
+        "boundary", "What the camera has dead ahead: two sectors' boundary, or a sector.", "reading"
+    )
+    lights_start_on: bool = parameter(
+        False, "Whether both lights are on before the first cycle.", "reading"
+    )
+    signaller_first: bool = parameter(
+        False,
+        "Whether the searcher sees the signaller's light at once, not a cycle late.",
+        "reading",
+    )
+    fitness_roles: Literal["both", "searcher"] = parameter(
+        "both", "The roles in which eating counts towards fitness.", "reading"
+    )
+    emission_roles: Literal["signaller", "both"] = parameter(
+        "signaller", "The roles in which light on the food counts as emission.", "reading"
+    )
+    fake_roles: Literal["both", "signaller"] = parameter(
+        "both", "Who is given the fake kinship in the test of altruism.", "reading"
+    )
+
+    bias: bool = parameter(False, "Adds a bias unit, and 12 bits for its weights.", "extension")
+    kinship_input: Literal[
+        "real", "shuffled", "constant", "none", "standardised", "standardised_shuffled"
+    ] = parameter(
+        "real",
+        "What the kinship neuron gets during evolution: the pair's kinship, that of a random "
+        "other pair, 0.7, or 0. Standardised, the signaller gets 0.5 + z/4, where z is the "
+        "kinship's standard score in its generation.",
+        "extension",
+    )
+    recognition_noise: float = parameter(
+        0.0,
+        "Each robot misjudges kinship by up to this much, anew in each trial.",
+        "extension",
+        ge=0,
+        le=10,
+    )
+    tag: Literal["none", "linked", "free"] = parameter(
+        "none",
+        "Kinship is read from a tag as long as the genome, which codes for nothing. It crosses "
+        "over with the genome, or freely.",
+        "extension",
+    )
+    tag_mutation: float = parameter(
+        0.018, "The chance that a bit of the tag flips in a child.", "extension", ge=0, le=1
+    )
+    food_period: int = parameter(
+        0,
+        "`food` and `other_food` take turns of this many generations; 0 for no change.",
+        "extension",
+        ge=0,
+        le=100_000,
+    )
+    other_food: float = parameter(1.0, "The food in every second turn.", "extension", ge=0, le=100)
+    islands: int = parameter(
+        1, "Equal groups, within which robots meet and mate.", "extension", ge=1, le=500
+    )
+    migration: float = parameter(
+        0.0, "The share of children who trade places at random.", "extension", ge=0, le=1
+    )
+    competition: Literal["global", "local"] = parameter(
+        "global", "Who breeds: the better half of all robots, or of each island.", "extension"
+    )
+
+    @property
+    def loci(self) -> int:
+        return 108 if self.bias else 96
+
+    @property
+    def trials(self) -> int:
+        """In one generation."""
+        return self.population * (self.population // self.islands - 1)
+
+    @property
+    def reach(self) -> float:
+        """How near the middle of the food a robot's centre must be for it to eat."""
+        return FOOD_RADIUS + {"centre": 0, "touching": RADIUS, "inside": -RADIUS}[self.on_food]
+
+    def food_in(self, generation: int) -> float:
+        """Generations count from 0."""
+        changed = self.food_period and generation // self.food_period % 2
+        return self.other_food if changed else self.food
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.population % (2 * self.islands):
+            raise ValueError(
+                f"population should be a multiple of {2 * self.islands}, so that half of each "
+                f"island can breed, not {self.population}"
+            )
+        if self.trials * self.cycles > GENERATION_LIMIT:
+            raise ValueError(
+                f"{self.trials:,} trials of {self.cycles:,} cycles are more than the "
+                f"{GENERATION_LIMIT:,} cycles that a generation can hold"
+            )
+        # A searcher rolls on for up to two cycles past the edge of the food.
+        if self.reach - 2 * TOP_SPEED * self.time_step - self.signaller_offset < 2 * RADIUS:
+            raise ValueError(
+                "the robots could collide, which is not simulated: lower signaller_offset or "
+                "time_step, or change on_food"
+            )
+        return self
+
+    def generation_seconds(self) -> float:
+        return 4e-5 + self.trials * (7e-8 + 4.5e-10 * self.cycles)
+
+    def seconds(self) -> float:
+        # The tests of the last generation cost as much as a dozen more.
+        return (self.generations + 12) * self.generation_seconds()
+
+    def memory(self) -> float:
+        return 2e6 + 400 * self.generations * self.population + 150 * self.population**2

@@ -1,0 +1,113 @@
+"""One evolutionary run, and the paper's tests of the robots that it leaves."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from signalbook.altruism import genetics
+from signalbook.altruism.arena import Arena
+from signalbook.altruism.genetics import EMISSION, FITNESS, GENOME, TIME_ON_FOOD
+from signalbook.altruism.kernel import BLIND, OWN_LIGHT, SEARCHER, SHINING, SIGNALLER
+from signalbook.altruism.params import Params
+from signalbook.kernels.chunks import chunks
+from signalbook.kernels.rng import stream, uniforms
+
+FAKE_KINSHIP = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
+FOUNDERS, TRIALS, HEREDITY, TESTS = range(4)  # a seed's streams
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A run's history. Arrays go by generation, then by robot; shares run from 0 to 1."""
+
+    params: Params
+    seed: int
+    robots: np.ndarray = field(repr=False)  # genomes, then any tags, padded with zeros
+    fitness: np.ndarray = field(repr=False)  # food in a cycle, over both roles
+    emission: np.ndarray = field(repr=False)  # share of its time on the food that it is lit
+    time_on_food: np.ndarray = field(repr=False)  # as searcher
+    summary: np.ndarray = field(repr=False)
+
+    @property
+    def genomes(self) -> np.ndarray:
+        """Bits, by generation, robot and locus."""
+        return self.robots[:, 0, :, : self.params.loci]
+
+    @property
+    def kinship(self) -> np.ndarray:
+        """The mean kinship of the robots that met, in each generation."""
+        return self.summary[:, genetics.MET]
+
+    def arena(self, generation: int = -1) -> Arena:
+        """An arena that holds one generation, each robot perceiving what it did in evolution."""
+        arena, generation = Arena(self.params), generation % self.params.generations
+        arena.admit(self.robots[generation], stream(self.seed, HEREDITY), generation)
+        return arena
+
+    def test(self, arena: Arena, light: int = OWN_LIGHT) -> np.ndarray:
+        """Fitness, emission and time on the food in new trials, whose starts all tests share."""
+        for _ in chunks(1, 0):
+            arena.play(stream(self.seed, TESTS), 0, light)
+        food = self.params.food_in(self.params.generations - 1)
+        return arena.score(food, np.empty((3, self.params.population)))
+
+    @cached_property
+    def light_and_blind(self) -> np.ndarray:
+        """The last robots' time on the food when the signaller is always lit, and when never."""
+        arena = self.arena()
+        return np.array([self.test(arena, light)[TIME_ON_FOOD] for light in (SHINING, BLIND)])
+
+    @cached_property
+    def fake_kinship(self) -> np.ndarray:
+        """The last robots' emission at each level of `FAKE_KINSHIP`."""
+        arena, rows = self.arena(), []
+        deceived = [SIGNALLER, SEARCHER] if self.params.fake_roles == "both" else [SIGNALLER]
+        for level in FAKE_KINSHIP:
+            arena.perceived[deceived] = level
+            rows.append(self.test(arena)[EMISSION])
+        return np.array(rows)
+
+
+def simulate(params: Params, seed: int = 0) -> Run:
+    """Evolve a population of random genomes.
+
+    Parameters
+    ----------
+    params
+        The model's parameters.
+    seed
+        With `params`, it fixes every bit of the result.
+    """
+    trials, heredity = stream(seed, TRIALS), stream(seed, HEREDITY)
+    count, parts = params.population, 1 if params.tag == "none" else 2
+    robots = np.zeros((params.generations, parts, count, GENOME), np.uint8)
+    draws = uniforms(stream(seed, FOUNDERS), (parts, count, params.loci))
+    robots[0, ..., : params.loci] = draws < 0.5
+    lives, summary = np.empty((params.generations, 3, count)), np.empty((params.generations, 5))
+    arena, scratch = Arena(params), np.empty((3, count), np.int64)
+    breeding = genetics.Breeding(
+        loci=params.loci,
+        mutation=params.mutation,
+        bits_in_gene=1 if params.mutation_unit == "bit" else 4,
+        survivors=params.survivors,
+        island_size=count // params.islands,
+        local=params.competition == "local",
+        migration=params.migration,
+        tagged=params.tag != "none",
+        free_tag=params.tag == "free",
+        tag_mutation=params.tag_mutation,
+    )
+    for start, stop in chunks(params.generations, params.seconds()):
+        for now in range(start, stop):
+            arena.admit(robots[now], heredity, now)
+            arena.play(trials, now)
+            fitness = arena.score(params.food_in(now), lives[now])[FITNESS]
+            genetics.survey(arena.kinship, arena.pairs, arena.counts, summary[now])
+            if now + 1 < params.generations:
+                genetics.breed(
+                    robots[now], robots[now + 1], fitness, breeding, heredity, now, scratch
+                )
+    return Run(
+        params, seed, robots, lives[:, FITNESS], lives[:, EMISSION], lives[:, TIME_ON_FOOD], summary
+    )
