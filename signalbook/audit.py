@@ -3,7 +3,7 @@
 import random
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
@@ -13,7 +13,7 @@ import pyarrow as pa
 from signalbook import paths
 from signalbook.engine import address
 from signalbook.errors import RunError
-from signalbook.files import explained
+from signalbook.files import make_folder
 from signalbook.settings import describe
 from signalbook.study import Study
 from signalbook.sweeps.executor import thread_count
@@ -32,7 +32,15 @@ def _close(shipped: pa.ChunkedArray, fresh: pa.ChunkedArray) -> bool:
     return bool(shipped.equals(fresh))
 
 
-def _differences(shipped: Results, fresh: Results, requests: Sequence[Request]) -> Iterator[str]:
+def _identical(shipped: pa.ChunkedArray, fresh: pa.ChunkedArray) -> bool:
+    if pa.types.is_floating(shipped.type):
+        return np.array_equal(shipped.to_numpy(), fresh.to_numpy(), equal_nan=True)
+    return True
+
+
+def _compare(model: str, shipped: Results, fresh: Results, requests: Iterable[Request]) -> str:
+    """How closely two sets of results match. A difference is an error that names its place."""
+    exact = True
     for request in requests:
         for table in request.tables:
             old, new = (one.rows(request.params, table, request.seeds) for one in (shipped, fresh))
@@ -41,12 +49,11 @@ def _differences(shipped: Results, fresh: Results, requests: Sequence[Request]) 
                 if not both or not _close(old[name], new[name]):
                     seeds = "a seed" if len(request.seeds) > 1 else f"seed {request.seeds[0]}"
                     setting = describe(request.params.departures())
-                    yield f"{table.name}.{name} differs for {seeds} with {setting}"
-
-
-def _compare(model: str, shipped: Results, fresh: Results, requests: Sequence[Request]) -> None:
-    if found := list(_differences(shipped, fresh, requests)):
-        raise RunError(f"{model}: {found[0]} ({len(found)} such differences in all)")
+                    raise RunError(
+                        f"{model}: {table.name}.{name} differs for {seeds} with {setting}"
+                    )
+                exact &= _identical(old[name], new[name])
+    return "bit for bit" if exact else f"exactly, but for derived floats within {TOLERANCE:g}"
 
 
 def _shipped(model: str, plan: Sequence[Request]) -> Results:
@@ -77,9 +84,9 @@ def verify(model: str, budget: float, seed: int, workers: int | None = None) -> 
         if checked.issuperset(sample):
             break
         fresh.complete(sample, workers)
-        _compare(model, shipped, fresh, sample)
         checked.update(sample)
-    return f"{model}: {len(checked)} recomputed runs match the shipped results (sample {seed})"
+    closely = _compare(model, shipped, fresh, checked)
+    return f"{model}: {len(checked)} recomputed runs match the shipped results {closely}"
 
 
 def _pack(results: Results, plan: Sequence[Request], out: Path) -> None:
@@ -92,8 +99,7 @@ def _pack(results: Results, plan: Sequence[Request], out: Path) -> None:
             seeds = sorted({*earlier, *request.seeds})
             folders[folder][key] = Request(request.params, seeds, (table,))
     for folder, wanted in folders.items():
-        with explained(out / folder):
-            (out / folder).mkdir(parents=True, exist_ok=True)
+        make_folder(out / folder)
         pieces = [
             (key, results.rows(one.params, one.tables[0], one.seeds)) for key, one in wanted.items()
         ]
@@ -110,10 +116,11 @@ def reproduce(
 ) -> str:
     """Compute all of a model's runs. Compare them with the shipped ones, or write them to `out`."""
     plan = Study(model).plan()
-    shipped = None if out else _shipped(model, plan)
-    results.complete(plan, workers, scheduler)
     if out:
+        make_folder(out)
+        results.complete(plan, workers, scheduler)
         _pack(results, plan, out)
-    elif shipped:
-        _compare(model, shipped, results, plan)
-    return f"{model}: " + (f"written to {out}" if out else "every run matches the shipped results")
+        return f"{model}: written to {out}"
+    shipped = _shipped(model, plan)
+    results.complete(plan, workers, scheduler)
+    return f"{model}: all runs match the shipped results {_compare(model, shipped, results, plan)}"

@@ -25,6 +25,13 @@ def check_writable(folder: Path) -> None:
         pass
 
 
+def make_folder(folder: Path) -> None:
+    """Have a folder that can be written to."""
+    with explained(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    check_writable(folder)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write to a hidden file, which takes the place of `path` once it is whole and on disk."""

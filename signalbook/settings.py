@@ -67,7 +67,9 @@ class Settings(BaseModel):
             if isinstance(value, str):
                 # pydantic alone refuses "1e4" for an integer.
                 with suppress(ValueError):
-                    return float(value)
+                    value = float(value)
+            if isinstance(value, float):
+                value += 0.0  # so that -0.0 has the key of 0.0
         return value
 
     @classmethod

@@ -62,7 +62,7 @@ def history(trace: pd.DataFrame, states: int) -> Figure:
         ax.plot(trace["round"], trace[column], color=COLOURS[name], label=name)
     ax.plot(trace["round"], trace["success"], color=INK, ls="--", label="success")
     percent(ax, "share of agents, or of games")
-    ax.set(xlabel="round", xscale="symlog")
+    ax.set(xlabel="round", xscale="log" if trace["round"].min() else "linear")
     figure.legend(loc="outside upper center", ncols=5, columnspacing=1)
     return figure
 

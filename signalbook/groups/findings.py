@@ -54,9 +54,9 @@ def detection_scores(study: Study, gap: int) -> pd.DataFrame:
 def detection(study: Study) -> str:
     brief, long = (detection_scores(study, gap).iloc[-1] for gap in (1, 1000))
     return (
-        f"From {long.seen} visits of each agent, seen 1,000 rounds apart, bipartite structure finds "
-        f"{long.recall:.0%} of hybrid agents, and {long.precision:.0%} of those flagged are hybrid. "
-        f"From as many consecutive visits, that precision is {brief.precision:.0%}."
+        f"From {long.seen} visits of each agent, seen 1,000 rounds apart, bipartite structure "
+        f"finds {long.recall:.0%} of hybrid agents, and {long.precision:.0%} of those flagged are "
+        f"hybrid. From as many consecutive visits, that is {brief.precision:.0%}."
     )
 
 

@@ -16,7 +16,7 @@ from signalbook.settings import parameter
 def log_rounds(rounds: int, points: int) -> list[int]:
     """Up to `points` rounds that end at the last, evenly spaced on a log scale."""
     return sorted(
-        {min(rounds, round(one)) for one in np.geomspace(10, max(rounds, 10), points + 1)[1:]}
+        {min(rounds, round(one)) for one in np.geomspace(100, max(rounds, 100), points + 1)[1:]}
     )
 
 

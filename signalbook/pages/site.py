@@ -13,7 +13,7 @@ import nbformat
 
 from signalbook import paths
 from signalbook.errors import InputError, RunError
-from signalbook.files import check_writable, explained
+from signalbook.files import explained, make_folder
 from signalbook.pages.render import render
 from signalbook.progress import progress_bar
 from signalbook.sweeps.executor import thread_count
@@ -110,10 +110,8 @@ def build_site(out: Path | None = None, workers: int | None = None) -> Path:
     site = (out or work / "html").absolute()
     if site.is_dir() and any(site.iterdir()) and not (site / ".buildinfo").exists():
         raise InputError(f"{site} holds files that are not a built site: choose an empty folder")
-    for folder in (work, site):
-        with explained(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-        check_writable(folder)
+    make_folder(work)
+    make_folder(site)
     found = (path.relative_to(root / "book") for path in (root / "book").rglob("*.ipynb"))
     chapters = sorted(path for path in found if not path.parent.name.startswith("."))
     _execute_all(root / "book", chapters, work / "executed", workers)

@@ -17,15 +17,16 @@ import pyarrow.parquet as pq
 from filelock import FileLock
 
 from signalbook.errors import StoreError
-from signalbook.files import check_writable, explained, replacing
+from signalbook.files import explained, make_folder, replacing
 from signalbook.paths import user_store
 
 FORMAT = 1
 Piece = tuple[str, pa.Table]  # a key, and rows of whole runs without their key column
 
 
-def _stamp(folder: PurePath) -> dict[str, object]:
-    return {"format": FORMAT, "table": "/".join(folder.parts[-3:])}
+def _stamp(folder: PurePath, schema: pa.Schema) -> dict[str, object]:
+    # Parquet's checksums cover the values, but not the names.
+    return {"format": FORMAT, "table": "/".join(folder.parts[-3:]), "columns": schema.names}
 
 
 def _files(folder: Path) -> list[Path]:
@@ -39,7 +40,9 @@ def _read_file(path: Path, columns: list[str] | None = None) -> pa.Table:
             stamp = json.loads((file.schema_arrow.metadata or {}).get(b"signalbook", b"{}"))
             if stamp.get("format", FORMAT) != FORMAT:
                 raise StoreError(f"{path} has store format {stamp['format']}: upgrade signalbook")
-            if stamp != _stamp(path.parent):
+            if {"columns": file.schema_arrow.names} | stamp != _stamp(
+                path.parent, file.schema_arrow
+            ):
                 raise StoreError(f"{path} does not belong in this table: move it out of the store")
             return file.read(columns, use_threads=False).replace_schema_metadata()
     except (OSError, pa.ArrowException, ValueError) as error:
@@ -77,7 +80,9 @@ def write_pieces(path: Path, pieces: list[Piece], compression: int = 3) -> None:
     indices = np.repeat([codes[key] for key, _ in pieces], [len(rows) for _, rows in pieces])
     keys = pa.DictionaryArray.from_arrays(indices.astype(np.int32), list(codes))
     rows = pa.concat_tables(rows for _, rows in pieces).combine_chunks().add_column(0, "key", keys)
-    rows = rows.replace_schema_metadata({"signalbook": json.dumps(_stamp(path.parent))})
+    rows = rows.replace_schema_metadata(
+        {"signalbook": json.dumps(_stamp(path.parent, rows.schema))}
+    )
     with replacing(path) as file:
         pq.write_table(
             rows,
@@ -108,9 +113,7 @@ class Writer:
         self.pending: list[Piece] = []
         self._files: set[Path] = set()
         self._seeds: dict[str, set[int]] = defaultdict(set)
-        with explained(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-        check_writable(folder)
+        make_folder(folder)
 
     def flush(self) -> None:
         if not self.pending:
@@ -141,14 +144,15 @@ def read_store(
         The store's folder; the user's store by default.
     """
     root = user_store(store)
-    frames = [
-        reported(rows)
-        .to_pandas()
-        .assign(**json.loads(key), version=int(folder.parent.name[1:]))
-        .assign(table_version=int(folder.suffix[2:]))
-        for folder in sorted(root.glob(f"{model}/v{version or '*'}/{table}.v*"))
-        for key, rows in read_pieces(folder)
-    ]
+    frames = []
+    for folder in sorted(root.glob(f"{model}/v{version or '*'}/{table}.v*")):
+        versions = {"version": int(folder.parent.name[1:]), "table_version": int(folder.suffix[2:])}
+        seen: dict[str, set[int]] = defaultdict(set)
+        for key, rows in read_pieces(folder):
+            new = reported(without_seeds(rows, seen[key])).to_pandas()
+            seen[key].update(new["seed"])
+            if len(new):
+                frames.append(new.assign(**json.loads(key), **versions))
     if not frames:
         raise StoreError(f"{root} holds no {table!r} table of {model!r}")
     return pd.concat(frames, ignore_index=True)

@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+PYTEST := $(BIN)/pytest -n auto --dist loadgroup -rs
+
+.PHONY: book test test-all lint verify bench lab pins clean
+
+book: $(READY)
+	$(BIN)/signalbook build
+
+test: $(READY)
+	$(PYTEST) -m "not slow"
+
+test-all: $(READY)
+	$(PYTEST)
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+verify: $(READY)
+	$(BIN)/signalbook verify
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks
+
+lab: $(READY)
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[lab]"
+	$(BIN)/jupyter lab book
+
+pins: $(READY)
+	$(BIN)/uv pip compile --quiet --no-header --no-annotate --universal --python-version 3.11 \
+		--extra cluster --extra test --output-file requirements.txt pyproject.toml
+
+clean:
+	rm -rf _build
+
+$(READY): pyproject.toml requirements.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	touch $@

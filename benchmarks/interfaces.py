@@ -1,0 +1,100 @@
+"""What a user waits for: the API, the command line, papermill, the store and the build."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Any
+
+import nbformat
+import psutil
+
+import signalbook as sb
+from benchmarks.timing import Comparison, best
+from signalbook import paths, registry
+from signalbook.sweeps.results import Results
+from tests import toy
+
+BIN = Path(sys.executable).parent
+once = partial(best, repeats=1, wall=True)
+
+
+def call(program: str, *arguments: object, **options: Any) -> None:
+    environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    command = [str(BIN / program), *map(str, arguments)]
+    subprocess.run(command, check=True, capture_output=True, env=environment, **options)
+
+
+def _notebook(model: str, values: Mapping[str, Any], folder: Path) -> Path:
+    """A notebook that does no more than the other two interfaces."""
+    code = f"import signalbook as sb\nsb.sweep(sb.{model}.Params(**{dict(values)}), 2, fresh=True)"
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)], metadata=kernel)
+    nbformat.write(notebook, folder / "sweep.ipynb")
+    return folder / "sweep.ipynb"
+
+
+def sweeps() -> Iterator[Comparison]:
+    """Two runs of each model at three sizes, through each interface."""
+    for model in registry.MODELS:
+        for size, values in import_module(f"benchmarks.{model}").SIZES.items():
+            sweep = partial(sb.sweep, registry.load(model).Params(**values), 2, fresh=True)
+            if size == "small":
+                sweep()
+            api, job = once(sweep), f"{model}, 2 runs, {size} size"
+            settings = [f"--set={name}={value}" for name, value in values.items()]
+            line = partial(call, "signalbook", "run", model, "--seeds=2", "--fresh", *settings)
+            yield Comparison(f"{job}: command line", once(line), "the API", api)
+            with TemporaryDirectory() as folder:
+                notebook = _notebook(model, values, Path(folder))
+                yield Comparison(
+                    f"{job}: papermill",
+                    once(partial(call, "papermill", notebook, notebook)),
+                    "the API",
+                    api,
+                )
+
+
+def spine() -> Iterator[Comparison]:
+    """Start-up, threads, and the cost of a sweep and of the store around runs that cost nothing."""
+    yield Comparison("signalbook --help", best(partial(call, "signalbook", "--help"), wall=True))
+    tiny = partial(call, "signalbook", "run", "groups", "--set=rounds=10", "--fresh")
+    yield Comparison("a tiny signalbook run", best(tiny, wall=True))
+    params = sb.groups.Params()
+    one, two = (best(partial(sb.sweep, params, 8, workers=n, fresh=True), 2, True) for n in (1, 2))
+    yield Comparison("groups, 8 runs on two threads", two, "one thread", one, 1.8)
+    before = psutil.Process().memory_info().rss
+    many = partial(sb.sweep, toy.Params(), 100_000)
+    yield Comparison("a sweep's own time for each of 100,000 runs", once(many) / 100_000)
+    grown = (psutil.Process().memory_info().rss - before) / 1e6
+    yield Comparison(f"loading them again (the sweep took {grown:.0f} MB)", best(many, wall=True))
+    points = partial(sb.sweep, toy.Params(), 1, rate=[index / 1e4 for index in range(10_000)])
+    yield Comparison("a sweep's own time for each of 10,000 settings", once(points) / 10_000)
+    yield Comparison("loading them again", once(points))
+
+
+def book() -> Iterator[Comparison]:
+    """The build, from nothing and after one edit, and a chapter with a changed parameter."""
+    with TemporaryDirectory() as folder:
+        call("signalbook", "init", folder)
+        build = partial(call, "signalbook", "build", cwd=folder)
+        yield Comparison("signalbook build", once(build))
+        chapter = Path(folder, "book/groups/replication.ipynb")
+        chapter.write_text(chapter.read_text("utf-8").replace("We rerun", "We run"), "utf-8")
+        yield Comparison("signalbook build, after editing one chapter", once(build))
+        quick = partial(
+            call, "papermill", chapter, Path(folder, "out.ipynb"), "-p", "discount", 0.02
+        )
+        yield Comparison("groups/replication with discount 0.02", once(quick))
+
+
+def headlines() -> Iterator[Comparison]:
+    """Each paper's main experiment at the paper's own size, with nothing stored."""
+    for model in registry.MODELS:
+        label, requests = import_module(f"benchmarks.{model}").headline()
+        results = Results([], Path(mkdtemp(dir=paths.user_store())))
+        yield Comparison(f"{model}: {label}", once(partial(results.complete, requests)))

@@ -1,0 +1,99 @@
+import json
+import shutil
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import signalbook as sb
+from signalbook.sweeps import results
+from tests import toy
+from tests.processes import ROOT
+
+
+@pytest.fixture
+def file(store):
+    sb.sweep(toy.Params(), seeds=50)
+    (path,) = store.rglob("*.parquet")
+    return path
+
+
+def test_plain_pandas_reads_a_table(file):
+    sb.sweep(toy.Params(size=1), seeds=2)
+    table = pd.read_parquet(file.parent)
+    assert sorted(table["key"].map(lambda key: json.loads(key)["size"])) == [1] * 2 + [3] * 50
+    assert list(table) == ["key", "seed", "total", "label"]
+
+
+def test_another_engine_version_is_kept_and_readable_but_never_served(file, simulated):
+    toy.register(version=2)
+    results.address.cache_clear()
+    try:
+        sb.sweep(toy.Params(), seeds=3)
+    finally:
+        results.address.cache_clear()
+    assert simulated.total() == 53
+    assert sb.read_store("toy")["version"].value_counts().to_dict() == {1: 50, 2: 3}
+    assert len(sb.read_store("toy", version=1)) == 50
+
+
+def rewrite(path, change):
+    pq.write_table(change(pq.read_table(path)), path.with_name("other.parquet"))
+
+
+DAMAGE = {
+    "truncated": lambda path: path.write_bytes(path.read_bytes()[:-40]),
+    "empty": lambda path: path.write_bytes(b""),
+    "text": lambda path: path.write_text("seed,total\n0,1\n"),
+    "foreign": lambda path: pd.DataFrame({"seed": [0]}).to_parquet(path.with_name("x.parquet")),
+    "other columns": lambda path: rewrite(path, lambda rows: rows.drop_columns("total")),
+    "newer format": lambda path: rewrite(
+        path, lambda rows: rows.replace_schema_metadata({"signalbook": '{"format": 99}'})
+    ),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_file_is_named(file, damage):
+    DAMAGE[damage](file)
+    with pytest.raises(sb.StoreError, match=r"\.parquet") as caught:
+        sb.sweep(toy.Params(), seeds=50)
+    assert "\n" not in str(caught.value)
+
+
+def test_no_flipped_bit_gives_a_wrong_table(file):
+    right, content, caught = sb.sweep(toy.Params(), seeds=50), file.read_bytes(), 0
+    for place in range(0, len(content), 17):
+        file.write_bytes(content[:place] + bytes([content[place] ^ 4]) + content[place + 1 :])
+        try:
+            pd.testing.assert_frame_equal(sb.sweep(toy.Params(), seeds=50), right)
+        except sb.StoreError:
+            caught += 1
+    assert caught
+
+
+def test_litter_and_copies_change_nothing(file):
+    right = sb.sweep(toy.Params(), seeds=50)
+    shutil.copy(file, file.with_name("copy.parquet"))
+    for name in ("notes.txt", ".draft.tmp", "._copy.parquet"):
+        file.with_name(name).write_text("litter")
+    pd.testing.assert_frame_equal(sb.sweep(toy.Params(), seeds=50), right)
+    assert len(sb.read_store("toy")) == 50
+
+
+def test_a_file_of_another_table_is_refused(file, store):
+    sb.sweep(toy.Params(), table="items")
+    shutil.copy(file, store / "toy/v1/items.v1")
+    with pytest.raises(sb.StoreError, match="does not belong"):
+        sb.sweep(toy.Params(), table="items")
+
+
+def test_a_store_of_format_1_still_opens(simulated):
+    """The fixture is never regenerated: it stands for results that users keep."""
+    kept = ROOT / "tests/sweeps/format-1"
+    items = sb.read_store("toy", "items", store=kept)
+    assert items[["size", "seed", "value"]].to_numpy().tolist() == [[1, 0, 0], [1, 1, 0.5]]
+    assert pa.array(items["powers"]).to_pylist() == [[0, 0], [0.5, 0.25]]
+    assert sb.sweep(toy.Params(), 2, store=kept, size=[0, 1])["total"].tolist() == [0, 0, 0, 0.5]
+    assert not simulated

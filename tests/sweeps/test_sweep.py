@@ -1,0 +1,95 @@
+import pandas as pd
+import pytest
+
+import signalbook as sb
+from signalbook import paths, registry
+from signalbook.kernels import chunks
+from signalbook.sweeps import results
+from signalbook.sweeps.sweep import parse_seeds
+from tests import toy
+from tests.models import sizes
+
+
+def test_a_grid_gives_one_tidy_row_for_each_run():
+    table = sb.sweep(toy.Params(size=2), seeds="5:7", rate=[1, 0.5, "0.5"], loud=True)
+    assert list(table) == ["seed", *toy.Params.model_fields, "total", "label"]
+    rows = table[["rate", "seed", "total"]].to_numpy().tolist()
+    assert rows == [[1, 5, 11], [1, 6, 13], [0.5, 5, 5.5], [0.5, 6, 6.5]]
+    assert table["loud"].all()
+
+
+def test_only_what_is_missing_is_computed(simulated):
+    sb.sweep(toy.Params(), seeds=[1, 3])
+    table = sb.sweep(toy.Params(), seeds=5)
+    assert list(simulated.values()) == [1] * 5
+    pd.testing.assert_frame_equal(table, sb.sweep(toy.Params(), seeds=5, fresh=True))
+    assert list(simulated.values()) == [2] * 5
+    assert len(sb.read_store("toy")) == 5
+
+
+def test_shipped_results_are_read_and_never_written(simulated, tmp_path, monkeypatch, store):
+    sb.sweep(toy.Params(), seeds=2, store=tmp_path / "data")
+    monkeypatch.setattr(paths, "DATA", tmp_path / "data")
+    assert len(sb.sweep(toy.Params(), seeds=2)) == 2
+    assert not store.exists()
+    assert len(sb.sweep(toy.Params(), seeds=3)) == simulated.total() == 3
+    assert len(sb.read_store("toy", store=tmp_path / "data")) == 2
+
+
+def test_an_analysis_reads_stored_rows_and_simulates_nothing(simulated):
+    first = sb.sweep(toy.Params(), seeds=3, table="count")
+    second = sb.sweep(toy.Params(), seeds=3, table=toy.Count(above=0.25))
+    assert (first["count"].tolist(), second["count"].tolist()) == ([0, 1, 2], [2, 3, 3])
+    assert second[["above", "width"]].drop_duplicates().to_numpy().tolist() == [[0.25, 2]]
+    assert simulated.total() == 3
+
+
+def test_a_run_with_no_rows_is_stored_as_done(simulated):
+    for _ in range(2):
+        table = sb.sweep(toy.Params(), seeds=2, table="items", size=[0, 1])
+        assert table["size"].tolist() == [1, 1]
+    assert simulated.total() == 4
+
+
+def test_a_run_that_raises_is_named_and_the_others_are_kept(simulated):
+    with pytest.raises(sb.RunError, match=r"seed 2 with broken_seed=2 raised ZeroDivisionError"):
+        sb.sweep(toy.Params(broken_seed=2), seeds=5)
+    assert sorted(sb.read_store("toy")["seed"]) == [0, 1, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [(2, [0, 1]), ("2", [0, 1]), (2.0, [0, 1]), ("3:5", [3, 4]), ([4, 1, 4], [1, 4])],
+)
+def test_seeds(given, meant):
+    assert list(parse_seeds(given)) == meant
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        *(({"seeds": one}, "seeds should") for one in (0, -1, 1.5, "5:5", "a", "1:2:3", [], True)),
+        ({"seeds": 10**12}, "more than the 10,000,000"),
+        ({"seeds": 10**6, "size": range(10**6)}, "more than the 10,000,000"),
+        ({"rate": [0.1, 7]}, "rate should be less"),
+        ({"rate": []}, "rate has no values"),
+        ({"rat": 0.1}, "did you mean 'rate'"),
+        ({"table": "item"}, "did you mean 'items'"),
+        ({"workers": 0}, "workers should"),
+    ],
+)
+def test_bad_requests_are_refused_before_any_work(options, message, simulated):
+    with pytest.raises(sb.InputError, match=message):
+        sb.sweep(toy.Params(), **options)
+    assert not simulated
+
+
+@pytest.mark.parametrize("model", registry.MODELS)
+def test_bits_do_not_depend_on_workers_batches_or_chunks(model, monkeypatch):
+    params = registry.load(model).Params(**sizes(model).TINY)
+    one = sb.sweep(params, seeds=6, workers=1)
+    monkeypatch.setattr(results, "BATCH_SECONDS", 0)
+    monkeypatch.setattr(chunks, "CHUNK_SECONDS", params.seconds() / 7)
+    other = sb.sweep(params, seeds=6, workers=3, fresh=True)
+    pd.testing.assert_frame_equal(one, other, check_exact=True)
+    assert one.columns.is_unique

@@ -1,0 +1,82 @@
+import io
+import sys
+
+import pandas as pd
+import pytest
+
+import signalbook as sb
+from signalbook import cli, groups
+from signalbook.export import csv_text
+from tests.processes import succeed
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    def call(line):
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", ["signalbook", *line.split()])
+        with pytest.raises(SystemExit) as stopped:
+            cli.main()
+        return stopped.value.code or 0, *capsys.readouterr()
+
+    return call
+
+
+def test_run_gives_the_table_of_the_api(command, tmp_path):
+    line = "run groups --seeds 2:4 --set rounds=1e2 --set symmetric=true,false"
+    table = sb.sweep(groups.Params(rounds=100), seeds="2:4", symmetric=[True, False], fresh=True)
+    assert command(line) == (0, csv_text(table), "")
+    assert command(f"{line} --out a.parquet")[0] == command(f"{line} --out a.CSV")[0] == 0
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "a.parquet"), table)
+    assert (tmp_path / "a.CSV").read_text() == csv_text(table)
+
+
+def test_a_dry_run_counts_what_is_missing_and_writes_nothing(command, store):
+    assert "nothing to compute" in command("run groups --seeds 1000 --dry-run")[1]
+    assert command("run groups --seeds 1010 --dry-run")[1].startswith("10 runs to compute, roughly")
+    assert command("run groups --seeds 7 --dry-run --fresh")[1].startswith("7 runs")
+    assert not store.exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("run grops", "did you mean 'groups'"),
+        ("run groups --set dicsount=0.1", "did you mean 'discount'"),
+        ("run groups --set discount=0.1,nan", "finite"),
+        ("run groups --set agents=10001", "agents should be less than or equal to 10000"),
+        ("run groups --set agents", "NAME=VALUE"),
+        ("run groups --set agents=3 --set agents=4", "set twice"),
+        ("run groups --set network=nowhere.csv", "nowhere.csv"),
+        ("run groups --seeds 0", "seeds should"),
+        ("run groups --seeds 2000 --out a.txt", "ends in .csv or .parquet"),
+        ("run groups --seeds 2000 --out missing/a.csv", "cannot write to missing"),
+        ("run groups --sedes 2", "--seeds"),
+        ("claims alarm", "did you mean 'alarms'"),
+        ("verify --seconds 0", "--seconds"),
+    ],
+)
+def test_mistakes_get_one_line_before_any_work(command, store, line, message):
+    code, out, err = command(line)
+    assert (bool(code), out, err.count("\n")) == (True, "", 1)
+    assert message in err
+    assert not store.exists()
+
+
+def test_init_and_build_never_overwrite_other_files(command, tmp_path):
+    assert command("init mine")[0] == 0
+    assert (tmp_path / "mine/book/groups/model.ipynb").exists()
+    assert "not an empty folder" in command("init mine")[2]
+    assert "not a built site" in command("build --out mine")[2]
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys, signalbook.cli; print({'numpy', 'pandas', 'numba'} & set(sys.modules))"
+    assert succeed(sys.executable, "-c", code).strip() == "set()"
+
+
+def test_text_in_a_csv_is_never_a_formula():
+    names = ["=1+1", "+cmd", "-x", "@SUM(A1)", "-5", "a,b", "plain"]
+    read = pd.read_csv(io.StringIO(csv_text(pd.DataFrame({"name": names, "number": -1.5}))))
+    assert read["name"].tolist() == ["'=1+1", "'+cmd", "'-x", "'@SUM(A1)", "-5", "a,b", "plain"]
+    assert (read["number"] == -1.5).all()

@@ -1,0 +1,68 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from signalbook.channel import channel_measures, information
+from signalbook.estimates import Estimate, difference, mean, ratio, summarise
+
+
+def test_intervals_match_scipy():
+    sample = np.random.default_rng(0).normal(size=12)
+    found = mean(np.r_[sample, np.nan])
+    assert (found.low, found.high) == pytest.approx(
+        stats.ttest_1samp(sample, 0).confidence_interval()
+    )
+    share = mean(np.arange(20) < 3)
+    assert (share.low, share.high) == pytest.approx(
+        stats.binomtest(3, 20).proportion_ci(method="wilson")
+    )
+
+
+@pytest.mark.parametrize(
+    ("estimate", "truth"),
+    [
+        (lambda random: difference(random.normal(1, 3, 15), random.normal(0, 1, 30)), 1),
+        (lambda random: difference(random.random(40) < 0.7, random.random(40) < 0.2), 0.5),
+    ],
+)
+def test_intervals_cover_the_truth_95_times_in_100(estimate, truth):
+    random = np.random.default_rng(1)
+    found = [estimate(random) for _ in range(600)]
+    assert 0.92 < np.mean([one.low < truth < one.high for one in found]) < 0.98
+
+
+def test_a_ratio_is_pooled_but_its_interval_counts_runs():
+    # A thousand agents in each of four runs are four observations, not four thousand.
+    found = ratio([0, 0, 1000, 3000], [1000, 1000, 1000, 3000])
+    assert (found.value, found.runs) == (pytest.approx(2 / 3), 4)
+    assert found.high - found.low > 0.5
+
+
+def test_too_few_runs_claim_nothing():
+    for found in (mean([]), mean([1.0]), difference([1.0], [2.0, 3.0]), ratio([0, 0], [0, 0])):
+        assert found.versus(0, "above", "below", "unclear") == "unclear"
+    assert (f"{mean([]):.2f}", f"{mean([1.0]):.1f}") == ("n/a", "1.0 [too few runs]")
+
+
+def test_formatting():
+    assert f"{Estimate(-0.0001, -0.02, 0.018):.0%}" == "0% [−2%, 2%]"
+
+
+def test_summarise_keeps_the_order_of_the_groups():
+    table = summarise(pd.DataFrame({"by": list("baba"), "x": [1, 5, 3, 7]}), "by", "x")
+    assert table[["by", "value", "runs"]].to_numpy().tolist() == [["b", 2, 2], ["a", 6, 2]]
+
+
+def test_information_matches_closed_forms():
+    noisy = np.array([[0.9, 0.1], [0.1, 0.9]])
+    assert information(noisy) == pytest.approx(1 - stats.entropy(noisy[0], base=2))
+    assert information(np.eye(4)) == pytest.approx(2)
+    assert information(np.zeros((2, 2))) == information(np.ones((2, 3))) == 0
+
+
+def test_two_opposite_codes_inform_partners_and_not_outsiders():
+    joint = np.zeros((2, 2, 2, 2))
+    for listener, state in np.ndindex(2, 2):
+        joint[listener, state, state ^ listener, state] = 1
+    assert list(channel_measures(joint, (1, 0.75), (1, 0.5)).values()) == [1, 1, 0, 0, 0.25, 0.5]

@@ -1,0 +1,67 @@
+"""A model small enough to test the shared code with, and that can misbehave on request."""
+
+import time
+from collections import Counter
+from typing import ClassVar
+
+import numpy as np
+
+from signalbook.engine import Engine, Table
+from signalbook.kernels.chunks import chunks
+from signalbook.settings import Parameters, parameter
+
+SIMULATED = Counter()
+
+
+class Params(Parameters):
+    size: int = parameter(3, "Items.", ge=0)
+    rate: float = parameter(0.5, "A factor.", ge=0, le=1)
+    loud: bool = parameter(False, "A switch.")
+    pause: float = parameter(0.0, "Seconds that a run takes.", ge=0)
+    broken_seed: int = parameter(-1, "This seed raises.")
+    added: int = parameter(1, "Added after a release.", implied=0)
+
+    def seconds(self):
+        return self.pause
+
+    def memory(self):
+        return 8.0 * self.size
+
+
+def simulate(params, seed):
+    SIMULATED[params, seed] += 1
+    if seed == params.broken_seed:
+        raise ZeroDivisionError("planted")
+    for start, stop in chunks(int(params.pause * 100), params.pause):
+        time.sleep((stop - start) / 100)
+    return {"values": params.rate * (seed + np.arange(params.size))}
+
+
+class Runs(Table):
+    name: ClassVar[str] = "runs"
+
+    def measure(self, run):
+        return {"total": run["values"].sum(), "label": "=1+1"}
+
+
+class Items(Table):
+    name: ClassVar[str] = "items"
+
+    def measure(self, run):
+        return {"value": run["values"], "powers": run["values"][:, None] ** [1, 2]}
+
+
+class Count(Table):
+    name: ClassVar[str] = "count"
+    source: ClassVar[Table] = Items()
+    above: float = parameter(1.0, "A threshold.")
+
+    def measure(self, run):
+        return {"count": np.sum(run["value"] > self.above), "width": run["powers"].ndim}
+
+
+def register(version=1):
+    return Engine("toy", version, Params, simulate, (Runs, Items, Count))
+
+
+register()
