@@ -16,8 +16,11 @@ launch_buttons:
   notebook_interface: ""
 
 sphinx:
-  extra_extensions: [sphinx-mathjax-offline]
+  extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc, sphinx.ext.napoleon]
   config:
+    autodoc_typehints: none
+    default_role: code
+    napoleon_use_ivar: true
     bibtex_reference_style: author_year
     myst_heading_anchors: 3
     html_static_path: [_static]

@@ -89,6 +89,13 @@ class Settings(BaseModel):
         """The values that differ from the defaults."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
+    def _repr_html_(self) -> str:
+        import pandas as pd
+
+        meanings = {name: field.description for name, field in type(self).model_fields.items()}
+        values = {name: str(value) for name, value in self.plain().items()}
+        return str(pd.DataFrame({"value": values, "meaning": meanings}).to_html())
+
     @classmethod
     def declared(cls, name: str) -> dict[str, Any]:
         """What `parameter` recorded: the origin, and any implied value."""

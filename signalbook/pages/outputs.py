@@ -30,6 +30,11 @@ def literal(text: object) -> str:
     return re.sub(r"[\\`*_{}\[\]<>#$|~&!:@\n\r]", lambda found: f"&#{ord(found[0])};", str(text))
 
 
+def label(*parts: str) -> str:
+    """The site-wide name of something on a page, from the page's path and its own name."""
+    return re.sub(r"[_ ]", "-", "-".join(parts)).lower()
+
+
 def _emit(bundle: dict[str, str], **about: Any) -> None:
     display(bundle, raw=True, metadata={"signalbook": about})
 

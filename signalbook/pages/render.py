@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from signalbook.errors import RunError
+from signalbook.pages.outputs import label
 
 _PICTURES = {"image/png": "png", "image/gif": "gif"}
 
@@ -28,7 +29,7 @@ class _Page:
         self.folder.mkdir(parents=True)
 
     def label(self, name: str) -> str:
-        return "-".join([*self.page.parts, name]).replace("_", "-")
+        return label(*self.page.parts, name)
 
     def save(self, name: str, content: bytes) -> str:
         path = self.folder / name
@@ -88,7 +89,7 @@ class _Page:
 
     def rerun(self, source: Path, parameters: str) -> str:
         names = re.findall(r"^(\w+) = ", parameters, re.MULTILINE)
-        notebook = self.save(f"{self.label('')[:-1]}.ipynb", source.read_bytes())
+        notebook = self.save(f"{label(*self.page.parts)}.ipynb", source.read_bytes())
         command = f"papermill book/{self.page}.ipynb out.ipynb -p seeds 10"
         body = [
             f"{{download}}`Download the notebook <{notebook}>`, or run it from the book's folder:",

@@ -1,14 +1,16 @@
 """Claims, findings and parameters, as parts of a page."""
 
 from collections.abc import Iterable, Mapping
+from typing import Literal, get_args, get_origin
 
 import pandas as pd
+from pydantic.fields import FieldInfo
 
 from signalbook import registry
 from signalbook.claims import VERDICTS, score
 from signalbook.errors import unknown
 from signalbook.estimates import mean
-from signalbook.pages.outputs import literal, say, show_table
+from signalbook.pages.outputs import label, literal, say, show_table
 from signalbook.settings import Settings
 from signalbook.study import Study
 
@@ -79,18 +81,40 @@ def answer(study: Study, finding: str) -> None:
     say(f"**Answer.** {findings[finding].answer(study)}", anchor=finding)
 
 
+def listed_findings(studies: Iterable[Study], headline: bool) -> str:
+    """The headline findings or the others, each linked to its evidence, for the front page."""
+    return "\n".join(
+        f"- **[{one.question}](#{label(study.model, one.chapter, one.id)})** {one.answer(study)}"
+        for study in studies
+        for one in registry.load(study.model, "findings").FINDINGS
+        if one.headline == headline
+    )
+
+
+def _limits(field: FieldInfo) -> str:
+    if get_origin(field.annotation) is Literal:
+        return ", ".join(map(str, get_args(field.annotation)))
+    signs = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
+    bounds = (
+        f"{sign} {getattr(one, name):,g}"
+        for one in field.metadata
+        for name, sign in signs.items()
+        if hasattr(one, name)
+    )
+    return ", ".join(bounds)
+
+
 def show_parameters(
     kind: type[Settings], name: str, caption: str, origins: Iterable[str] | None = None
 ) -> None:
     """A table of parameters as the code declares them: all, or those of some origins."""
     rows = [
         {
-            "Parameter": f"`{field_name}`",
-            "Default": f"`{field.default!r}`",
-            "Origin": kind.declared(field_name)["origin"],
+            "Parameter": f"`{field_name}` <small>{kind.declared(field_name)['origin']}</small>",
+            "Default": f"{field.default} <small>{literal(_limits(field))}</small>",
             "Meaning": field.description,
         }
         for field_name, field in kind.model_fields.items()
         if origins is None or kind.declared(field_name)["origin"] in origins
     ]
-    show_table(pd.DataFrame(rows), name, caption, markdown=("Parameter", "Default"))
+    show_table(pd.DataFrame(rows), name, caption, markdown=("Parameter", "Default", "Meaning"))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cache, partial
 
 import numpy as np
 import pyarrow as pa
@@ -65,12 +65,9 @@ def _stored(params: Parameters, seed: int, rows: pa.Table) -> Stored:
 
 def _measure(batch: Batch, seed: int) -> dict[Table, pa.Table]:
     made = dict(batch.sources)
-    run: Any = None
+    run = cache(partial(Engine.of(batch.params).simulate, batch.params, seed))
     for table in batch.tables:
-        if table.source is not None:
-            subject = _stored(batch.params, seed, made[table.source])
-        else:
-            subject = run = run or Engine.of(batch.params).simulate(batch.params, seed)
+        subject = _stored(batch.params, seed, made[table.source]) if table.source else run()
         made[table] = _rows(seed, table.measure(subject))
     return {table: made[table] for table in batch.tables}
 
