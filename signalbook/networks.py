@@ -5,7 +5,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
@@ -65,16 +65,18 @@ class Network:
 
     @classmethod
     def from_ties(
-        cls, nodes: Iterable[Hashable], ties: Iterable[tuple[Hashable, Hashable]]
+        cls, nodes: Collection[Hashable], ties: Iterable[tuple[Hashable, Hashable]]
     ) -> "Network":
         """The network of some distinct nodes, and of pairs of them."""
-        names = {node: str(node) for node in nodes}
-        ordered = tuple(sorted(set(names.values()), key=_rank))
-        if len(ordered) < len(names):
-            name = Counter(names.values()).most_common(1)[0][0]
+        counts = Counter(map(str, nodes))
+        ordered = tuple(sorted(counts, key=_rank))
+        if len(ordered) < counts.total():
+            name = counts.most_common(1)[0][0]
             raise InputError(f"two nodes of the network are both written {name!r}: rename one")
-        places = {name: place for place, name in enumerate(ordered)}
-        ends = np.array([places[names[end]] for tie in ties for end in tie], "<i4").reshape(-1, 2)
+        numbers = {name: place for place, name in enumerate(ordered)}
+        # By the node itself, since a graph takes 1 and 1.0 for the same one.
+        places = {node: numbers[str(node)] for node in nodes}
+        ends = np.array([places[end] for tie in ties for end in tie], "<i4").reshape(-1, 2)
         edges = np.unique(np.sort(ends[ends[:, 0] != ends[:, 1]], axis=1), axis=0)
         if not len(edges):
             raise InputError("the network has no edge between two different nodes")
@@ -91,12 +93,13 @@ class Network:
         starts = np.cumsum(np.bincount(tails + 1, minlength=len(self.nodes) + 1), dtype=np.int32)
         return starts, heads[np.argsort(tails, kind="stable")]
 
-    def graph(self) -> "nx.Graph":
-        """A new networkx graph, whose nodes are the names in their order."""
+    def graph(self, named: bool = True) -> "nx.Graph":
+        """A new networkx graph, whose nodes are the names or the agents' numbers, in order."""
         import networkx as nx
 
-        graph = nx.empty_graph(self.nodes)
-        graph.add_edges_from((self.nodes[i], self.nodes[j]) for i, j in self.edges.tolist())
+        nodes = self.nodes if named else range(len(self.nodes))
+        graph = nx.empty_graph(nodes)
+        graph.add_edges_from((nodes[i], nodes[j]) for i, j in self.edges.tolist())
         return graph
 
     def __str__(self) -> str:
