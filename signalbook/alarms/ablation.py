@@ -1,0 +1,110 @@
+"""Tests of an evolved pair in the two-agent task: the paper's ablations, and ours."""
+
+from typing import Any
+
+import numpy as np
+
+from signalbook.alarms.agent import Agent
+from signalbook.alarms.arena import PAIRS
+from signalbook.alarms.network import TAU
+from signalbook.alarms.play import Trace, record
+from signalbook.channel import channel_measures
+
+FRESH_TRIALS = 64
+ABLATIONS: dict[str, dict[str, float]] = {
+    "Full": {},
+    "NoSelf": {"self_gain": 0},
+    "NoSocial": {"social_gain": 0},
+    "NoComm": {"self_gain": 0, "social_gain": 0},
+}
+SHARES = (0.1, 0.25, 0.5, 0.75, 1)
+# Each kind of impairment, and the changes that make each of its levels.
+IMPAIRMENTS: dict[str, dict[float, dict[str, float]]] = {
+    "none": {0: {}},
+    "delay": {steps: {"self_delay": steps} for steps in (2, 5, 10, 20, 50)},
+    "attenuation": {share: {"self_gain": 1 - share} for share in SHARES},
+    "masking": {share: {"self_noise": share, "social_noise": share} for share in SHARES},
+    "loud masking": {
+        share: {"self_noise": share, "social_noise": share, "noise_level": 1} for share in SHARES
+    },
+}
+
+
+def ablate(agent: Agent, fresh: int | None) -> dict[str, np.ndarray]:
+    """Each trial's survival under the paper's four conditions."""
+    return {name: agent.under(**cut).survival(fresh) for name, cut in ABLATIONS.items()}
+
+
+def impair(agent: Agent) -> dict[str, Any]:
+    rows = [
+        (kind, float(level), agent.under(**changes).survival(FRESH_TRIALS).mean())
+        for kind, levels in IMPAIRMENTS.items()
+        for level, changes in levels.items()
+    ]
+    return dict(zip(("impairment", "level", "survival"), zip(*rows, strict=True), strict=True))
+
+
+def _fitness(agent: Agent, f: np.ndarray) -> float:
+    weight = agent.params.worst_weight
+    return 1 - (weight * (1 - f.min()) + (1 - weight) * (1 - f.mean()))
+
+
+def controls(agent: Agent) -> dict[str, Any]:
+    """Fitness on new trials and with a precise σ; then survival with stand-ins for self-hearing."""
+    params, precise = agent.params, agent.under(sigmoid="precise")
+    taus = agent.genome[(TAU + params.neurons) * params.neurons :][: params.neurons]
+    trace = agent.watch(PAIRS)
+    rate = float(trace.call[trace.alive].mean())
+    # The recording comes from pairs that cannot die, so that it never falls silent.
+    tape = np.roll(agent.under(permanent_death=False).watch(PAIRS).call, 1, axis=0)
+    return {
+        "fresh_fitness": _fitness(agent, agent.survival(params.trials)),
+        "precise_fitness": _fitness(agent, precise.survival()),
+        "precise_survival": precise.survival(PAIRS).mean(),
+        # An Euler step multiplies a state by 1 - dt / τ.
+        "diverges": params.time_constant == "raw" and bool((taus < params.dt / 2).any()),
+        "own_call": trace.survived.mean(),
+        "playback": record(params, agent.genome, *agent.trials(PAIRS), tape).survived.mean(),
+        "constant": agent.under(self_noise=1, noise_level=rate).survival(PAIRS).mean(),
+        "silence": agent.under(self_gain=0).survival(PAIRS).mean(),
+    }
+
+
+def _observe(agent: Agent, ablation: str) -> tuple[Trace, np.ndarray]:
+    """Fresh trials in which nobody dies, so both roles are always filled; and who is sentinel."""
+    changes = {"permanent_death": False} | ABLATIONS[ablation]
+    trace, steps = agent.under(**changes).watch(PAIRS), agent.params.cycle_steps
+    return trace, trace.warned[..., steps - 1 :: steps].repeat(steps, 2)
+
+
+def _average(values: np.ndarray, chosen: np.ndarray) -> float:
+    return float(values.sum(where=chosen, dtype=float) / max(1, chosen.sum()))
+
+
+def behaviour(agent: Agent) -> dict[str, Any]:
+    rows = []
+    for ablation in ("Full", "NoSelf", "NoSocial"):
+        trace, sentinel = _observe(agent, ablation)
+        safe, stride = trace.cover == trace.safe, np.sqrt((trace.move**2).sum(-1))
+        for role, acting in {"sentinel": sentinel, "partner": ~sentinel}.items():
+            for place, there in {"safe": safe, "unsafe": ~safe}.items():
+                means = (_average(one, acting & there) for one in (trace.call, stride))
+                rows.append((ablation, role, place, (acting & there).mean() * 2, *means))
+    names = ("ablation", "role", "place", "time", "calling", "stride")
+    return dict(zip(names, zip(*rows, strict=True), strict=True))
+
+
+def channel(agent: Agent) -> dict[str, float]:
+    (trace, sentinel), (cut, _) = _observe(agent, "Full"), _observe(agent, "NoComm")
+    steps = agent.params.cycle_steps
+    spared = trace.survived.repeat(steps, 2)
+    listener = np.broadcast_to(np.arange(2)[::-1, None], sentinel.shape)
+    action = np.where(spared, trace.safe, 1 - trace.safe)[:, ::-1]
+    joint = np.zeros((2, 4, 2, 2))
+    places = listener, 2 * trace.safe + trace.cover, trace.call > 0.5, action
+    np.add.at(joint, tuple(one[sentinel].astype(int) for one in places), 1)
+    sender, receiver = (
+        (_average(trace.survived, role), _average(cut.survived, role))
+        for role in (sentinel[..., ::steps], ~sentinel[..., ::steps])
+    )
+    return channel_measures(joint, sender, receiver)

@@ -1,0 +1,190 @@
+"""Pictures of the task, of a network, and of pairs at work."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from signalbook.alarms.agent import Agent
+from signalbook.alarms.measures import load_agent
+from signalbook.alarms.params import WORLD, Params
+from signalbook.alarms.play import Trace
+from signalbook.pages.theme import GREY, INK, ORANGE, PURPLE, canvas
+
+ROLES = {"sentinel": INK, "partner": PURPLE}
+SAFE, UNSAFE = "#CDEBDD", "#EFE7DA"
+EMBLEM_SEED = 0
+
+
+def cycle(trace: Trace, trial: int, attack: int = 0) -> pd.DataFrame:
+    """Each step of one attack cycle, for both agents."""
+    steps = trace.params.cycle_steps
+    span = slice(attack * steps, (attack + 1) * steps)
+    frames = [
+        pd.DataFrame(
+            {
+                name: getattr(trace, name)[trial, agent, span]
+                for name in ("x", "y", "call", "grid", "safe", "alive")
+            }
+            | {"in_safe_cover": (trace.cover == trace.safe)[trial, agent, span]}
+        ).assign(
+            step=np.arange(steps),
+            agent=agent,
+            role="sentinel" if trace.warned[trial, agent, span][-1] else "partner",
+        )
+        for agent in range(2)
+    ]
+    return pd.concat(frames, ignore_index=True)
+
+
+def escape(agent: Agent) -> pd.DataFrame:
+    """The first cycle of the training trial in which the sentinel spends longest in danger, among
+    those that both agents start in danger, if there are any."""
+    trace = agent.watch()
+    danger = (trace.cover != trace.safe)[..., : agent.params.cycle_steps]
+    sentinel = trace.warned[..., agent.params.cycle_steps - 1]
+    order = np.lexsort(((danger.sum(2) * sentinel).sum(1), danger[..., 0].all(1)))
+    return cycle(trace, order[-1])
+
+
+def _ground(ax: Axes, steps: pd.DataFrame, cells: int) -> None:
+    kinds = steps["grid"].iloc[0] >> np.arange(cells**2).reshape(cells, cells) & 1
+    edges, colours = np.linspace(0, WORLD, cells + 1), ListedColormap([UNSAFE, SAFE])
+    ax.pcolormesh(edges, edges, kinds == steps["safe"].iloc[0], cmap=colours, ec="white", lw=1)
+    ax.set(aspect=1, xlim=(0, WORLD), ylim=(0, WORLD))
+    ax.set_axis_off()
+
+
+def _trail(ax: Axes, rows: pd.DataFrame) -> None:
+    points = rows[["x", "y"]].to_numpy()
+    moves = (np.diff(points, axis=0) + WORLD / 2) % WORLD - WORLD / 2
+    calls = rows["call"].to_numpy()[:-1]
+    # Drawn from both ends, so that a step over the edge shows on both sides.
+    for starts, shift in ((points[:-1], moves), (points[1:], -moves)):
+        colours = np.where(calls > 0.5, ORANGE, ROLES[rows["role"].iloc[0]])
+        ax.add_collection(
+            LineCollection(
+                list(np.stack([starts, starts + shift], 1)), colors=colours, lw=0.9, alpha=0.55
+            )
+        )
+
+
+def draw_cycle(ax: Axes, steps: pd.DataFrame, cells: int) -> None:
+    """The ground, and each living agent's path from a dot to a cross."""
+    _ground(ax, steps, cells)
+    for _, rows in steps[steps["alive"]].groupby("agent"):
+        _trail(ax, rows)
+        for end, marker in ((0, "o"), (-1, "X")):
+            style = {
+                "color": ROLES[rows["role"].iloc[0]],
+                "mec": "white",
+                "ms": 8,
+                "clip_on": False,
+            }
+            ax.plot(rows["x"].iloc[end], rows["y"].iloc[end], marker, **style)
+
+
+def _key(figure: Figure, calling: bool = True) -> None:
+    marks = [Line2D([], [], color=colour, marker="o", label=role) for role, colour in ROLES.items()]
+    marks += [Line2D([], [], color=ORANGE, lw=2, label="calling")] * calling
+    cover = [Patch(color=SAFE, label="safe"), Patch(color=UNSAFE, label="unsafe")]
+    figure.legend(handles=[*marks, *cover], loc="outside lower center", ncols=5, columnspacing=1)
+
+
+def paths(cycles: Mapping[str, pd.DataFrame], cells: int, height: float = 2.7) -> Figure:
+    """Some attack cycles from above (Figs. 1 and 3)."""
+    figure, axes = canvas(1, max(1, len(cycles)), height, squeeze=False)
+    for ax, (title, steps) in zip(axes[0], cycles.items(), strict=False):
+        draw_cycle(ax, steps, cells)
+        ax.set_title(title)
+    _key(figure)
+    return figure
+
+
+def calls(cycles: Mapping[str, pd.DataFrame]) -> Figure:
+    """When each agent calls, over the cover that it is in (Fig. 4)."""
+    figure, axes = canvas(max(1, len(cycles)), 1, 4, squeeze=False, sharex=True)
+    for ax, (title, steps) in zip(axes[:, 0], cycles.items(), strict=False):
+        roles = steps.sort_values(["role", "step"]).groupby("agent", sort=False)
+        for base, (_, rows) in enumerate(roles):
+            edges = np.arange(len(rows) + 1)
+            ax.stairs(base + 0.9 + 0 * rows["call"], edges, baseline=base, fill=True, color=UNSAFE)
+            ax.stairs(
+                base + 0.9 * rows["in_safe_cover"], edges, baseline=base, fill=True, color=SAFE
+            )
+            ax.stairs(
+                base + 0.2 + 0.5 * rows["call"], edges, baseline=base + 0.2, fill=True, color=ORANGE
+            )
+        ax.set_yticks([0.45, 1.45], roles["role"].first())
+        ax.set(title=title, xlim=(0, len(steps) // 2))
+    axes[-1, 0].set_xlabel("steps since the start of the cycle")
+    marks = {"calling": ORANGE, "in safe cover": SAFE, "in unsafe cover": UNSAFE}
+    figure.legend(
+        handles=[Patch(color=c, label=name) for name, c in marks.items()],
+        loc="outside lower center",
+        ncols=3,
+    )
+    return figure
+
+
+def film(steps: pd.DataFrame, cells: int) -> tuple[Figure, Callable[[int], None]]:
+    """A figure, and a function that draws one row of `steps` for each agent on it."""
+    figure, ax = canvas(height=4)
+    _key(figure)
+
+    def draw(frame: int) -> None:
+        ax.clear()
+        now = steps[steps["time"] == frame]
+        attack, step = now["attack"].iloc[0], now["step"].iloc[0]
+        _ground(ax, now, cells)
+        recent = steps[
+            (steps["attack"] == attack) & steps["time"].between(frame - 12, frame) & steps["alive"]
+        ]
+        for _, rows in recent.groupby("agent"):
+            _trail(ax, rows)
+            last = rows.iloc[-1]
+            ax.scatter(last["x"], last["y"], 700 * last["call"], ORANGE, alpha=0.5, lw=0)
+            ax.scatter(last["x"], last["y"], 110, ROLES[last["role"]], ec="white", zorder=3)
+        ax.set_title(f"attack {attack + 1} in {steps['step'].max() + 1 - step} steps")
+
+    return figure, draw
+
+
+def network(neurons: int) -> Figure:
+    """The inputs, neurons and outputs of one agent, and the loop that self-hearing closes."""
+    figure, ax = canvas(height=3.2)
+    inputs = ("in cover 0", "in cover 1", "cover 0 is safe", "cover 1 is safe", "calls heard")
+    angles = np.pi / 2 + 2 * np.pi * np.arange(neurons) / neurons
+    ring = np.stack([1.15 * np.cos(angles), 1.15 * np.sin(angles) + 0.1], 1)
+    left = np.stack([np.full(5, -2.6), np.linspace(1.4, -1.2, 5)], 1)
+    right = np.stack([np.full(3, 2.6), np.linspace(1.4, -1.2, 3)], 1)
+    for ends, colour in ((left, "0.85"), (right, "0.85"), (ring, GREY)):
+        ax.add_collection(
+            LineCollection([(a, b) for a in ring for b in ends], colors=colour, lw=0.7)
+        )
+    ax.scatter(*ring.T, min(380, 3000 / neurons), "white", ec=INK, zorder=3)
+    for points, names, side in (
+        (left, inputs, -1),
+        (right, ("movement 1", "movement 2", "call"), 1),
+    ):
+        ax.scatter(*points.T, 90, [*[INK] * (len(names) - 1), ORANGE], zorder=3)
+        for (x, y), name in zip(points, names, strict=True):
+            ax.text(x + 0.2 * side, y, name, ha="left" if side > 0 else "right", va="center")
+    arrow = {"arrowstyle": "-|>", "color": ORANGE, "lw": 2, "shrinkA": 7, "shrinkB": 7}
+    ax.annotate("", left[-1], right[-1], arrowprops=arrow | {"connectionstyle": "arc3,rad=-0.25"})
+    ax.text(0, -2.2, "heard one step later, by itself and by its partner", ha="center", va="center")
+    ax.set(aspect=1, xlim=(-4.7, 4.4), ylim=(-2.5, 1.7))
+    ax.set_axis_off()
+    return figure
+
+
+def emblem(ax: Axes) -> None:
+    """A pair's escape, for the front page."""
+    params = Params()
+    draw_cycle(ax, escape(load_agent(params, EMBLEM_SEED)), params.cells)

@@ -1,0 +1,98 @@
+"""The runs behind each chapter."""
+
+from itertools import product
+from typing import Any
+
+from signalbook.alarms.measures import (
+    Ablations,
+    Behaviour,
+    Channel,
+    Controls,
+    Genomes,
+    Impairments,
+    Profiles,
+    Strategies,
+    Transitions,
+)
+from signalbook.study import Experiment, grid
+
+CHANNEL = """The state is what the sentinel senses: which cover is safe, and which it stands in. The
+signal is its call in one step, and the action is the cover in which its partner meets the attack;
+a call is broadcast, so an outsider hears what the partner hears. The payoff is the chance of
+surviving an attack, and to cut the channel both agents are deafened, to themselves as well."""
+
+RUNS = 2000
+SEARCH = 100_000  # seeds from here on chose our reading; those that score it start at 0
+CLASSIFIED = (Genomes(), Profiles(), Strategies(), Ablations())
+
+# The open points that still let perfect agents evolve: the plainest reading, then another.
+FACTORS: dict[str, tuple[Any, Any]] = {
+    "channel": ("sum", "clipped"),
+    "reset_state": (False, True),
+    "steering": ("turn", "wheels"),
+    "turn": (1, 3),
+    "speed": (1, 0.5),
+}
+PLAINEST = {name: levels[0] for name, levels in FACTORS.items()}
+SINGLE_CHANGES: dict[str, dict[str, Any]] = {
+    "plainest reading": {},
+    "clipped channel": {"channel": "clipped"},
+    "positive τ": {"time_constant": "positive"},
+    "outputs read y": {"readout": "state"},
+    "reset after attacks": {"reset_state": True},
+    "two wheels": {"steering": "wheels"},
+    "speed and bearing": {"steering": "compass"},
+    "x and y velocity": {"steering": "velocity"},
+    "speed 0.3": {"speed": 0.3},
+    "speed 2": {"speed": 2},
+    "turn 0.3": {"turn": 0.3},
+    "turn 3": {"turn": 3},
+    "new trials each time": {"fixed_trials": False},
+    "late warning": {"warning_share": 0.5},
+    "survivor not warned": {"survivor_warned": False},
+    "death not permanent": {"permanent_death": False},
+    "first genes within ±1": {"initial_range": 1},
+    "new grid each attack": {"fixed_grid": False},
+}
+SCREEN = {label: PLAINEST | change for label, change in SINGLE_CHANGES.items()}
+# Half of the 32 combinations, in which no two-way interaction is confounded with a factor.
+FACTORIAL = {
+    "".join(map(str, picks)): {
+        name: levels[pick] for (name, levels), pick in zip(FACTORS.items(), picks, strict=True)
+    }
+    for picks in product((0, 1), repeat=len(FACTORS))
+    if sum(picks) % 2 == 0
+}
+HEARING: dict[str, dict[str, Any]] = {
+    "paper": {},
+    "no self-hearing": {"self_gain": 0},
+    "delay 20": {"self_delay": 20},
+    "graded call": {"graded": True},
+}
+
+EXPERIMENTS = {
+    "replication": (
+        Experiment("baseline", RUNS, 300, tables=(*CLASSIFIED, Transitions(), Behaviour())),
+    ),
+    "robustness": (
+        Experiment("screen", range(SEARCH, SEARCH + 80), 2, SCREEN),
+        Experiment("factorial", range(SEARCH, SEARCH + 180), 7, FACTORIAL, CLASSIFIED),
+        Experiment("controls", RUNS, 150, tables=(*CLASSIFIED, Controls())),
+        Experiment("stable", 400, 50, {"positive τ": {"time_constant": "positive"}}, CLASSIFIED),
+    ),
+    "extensions": (
+        Experiment("probes", RUNS, 150, tables=(*CLASSIFIED, Impairments(), Behaviour())),
+        Experiment("neurons", 120, 6, grid(neurons=(2, 3, 5, 8, 12, 20))),
+        Experiment("hearing", 400, 30, HEARING, CLASSIFIED),
+        Experiment("alone", 200, 20, {"no audience": {"social_gain": 0}}),
+    ),
+    "synthesis": (
+        Experiment(
+            "channel",
+            400,
+            100,
+            {"self-hearing": {}, "no self-hearing": {"self_gain": 0}},
+            (Channel(),),
+        ),
+    ),
+}

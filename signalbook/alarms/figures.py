@@ -1,0 +1,224 @@
+"""The plots of the alarms chapters."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from signalbook.alarms import paper
+from signalbook.alarms.diagrams import emblem
+from signalbook.alarms.profiling import MAIN
+from signalbook.alarms.simulation import Run
+from signalbook.estimates import summarise
+from signalbook.pages.theme import BLUE, GREEN, GREY, INK, RED, canvas, curve, forest, published
+
+__all__ = ["emblem"]
+
+OTHER = "other"
+COLOURS = dict(zip((*MAIN, OTHER), (BLUE, GREEN, RED, GREY), strict=True))
+MARKERS = dict(zip(COLOURS, "os^D", strict=True))
+SURVIVAL = {"ylabel": "survival", "ylim": (0, 1.04)}
+
+
+def _key(figure: Figure, names: Any = MAIN, marked: bool = False) -> None:
+    marks = [
+        Line2D([], [], color=COLOURS[one], marker=MARKERS[one], ls="", label=one) for one in names
+    ]
+    marks += [Line2D([], [], color=INK, marker="D", mfc="none", ls="", label="published")] * marked
+    figure.legend(
+        handles=marks, loc="outside upper center", ncols=4, columnspacing=0.8, handletextpad=0.1
+    )
+
+
+def _scatter(ax: Axes, x: Any, y: Any, strategies: Any) -> None:
+    kinds = np.where(np.isin(strategies, MAIN), strategies, OTHER)
+    for kind, colour in COLOURS.items():
+        points = (np.asarray(one)[kinds == kind] for one in (x, y))
+        ax.scatter(
+            *points, s=20, color=colour, marker=MARKERS[kind], alpha=0.75, ec="white", lw=0.3
+        )
+
+
+def history(run: Run) -> tuple[Figure, pd.DataFrame]:
+    data = pd.DataFrame(run.history, columns=["best genome", "last parent"])
+    figure, ax = canvas(height=2.8)
+    for name, colour in (("last parent", GREY), ("best genome", INK)):
+        ax.step(data.index, data[name], where="post", color=colour, label=name)
+    ax.set(xlabel="generation", ylabel="fitness F", ylim=(0, 1.04))
+    ax.legend(loc="upper left")
+    return figure, data.reset_index(names="generation")
+
+
+def fitness(runs: pd.DataFrame) -> Figure:
+    figure, ax = canvas(height=2.6)
+    sns.histplot(runs, x="fitness", bins=np.arange(-0.01, 1.02, 0.02), color=GREY, ax=ax)
+    ax.set(xlabel="fitness F of the best genome", ylabel="runs")
+    return figure
+
+
+def shares(agents: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
+    """The six kinds of agent, beside the paper's counts."""
+    flags = pd.DataFrame({name: agents["strategy"] == name for name in paper.COUNTS})
+    data = summarise(flags.melt(var_name="strategy"), "strategy", "value")
+    figure, ax = canvas(height=2.8)
+    forest(ax, data, "strategy", color=INK, label="ours")
+    published(ax, np.array(list(paper.COUNTS.values())) / paper.PERFECT, range(len(paper.COUNTS)))
+    ax.set(xlabel="share of selected agents", xlim=(0, None))
+    ax.legend(loc="lower right")
+    return figure, data
+
+
+def landscape(agents: pd.DataFrame) -> Figure:
+    """Fig. 2."""
+    figure, ax = canvas(height=3.8)
+    _scatter(ax, agents["total_calls"], agents["discrimination"], agents["strategy"])
+    ax.axhline(1, color=GREY, lw=0.8, ls=":")
+    ax.set(xlabel="calls in the three conditions, of 300 steps", yscale="symlog")
+    ax.set_ylabel("unsafe − safe movement,\nwithout self-hearing")
+    _key(figure, COLOURS)
+    return figure
+
+
+def _bars(ax: Axes, agents: pd.DataFrame, columns: Mapping[str, str]) -> pd.DataFrame:
+    long = agents[agents["strategy"].isin(MAIN)].melt("strategy", list(columns), "test", "measured")
+    data = summarise(long, ["strategy", "test"], "measured")
+    for shift, kind in enumerate(MAIN, -1):
+        rows = data[data["strategy"] == kind]
+        rows = rows.assign(place=np.arange(len(rows)) + 0.27 * shift)
+        ax.bar(rows["place"], rows["value"], 0.25, color=COLOURS[kind], alpha=0.8)
+        curve(ax, rows, "place", color=INK, marker="", ls="")
+    ax.set_xticks(range(len(columns)), list(columns.values()))
+    return data
+
+
+def bars(
+    agents: pd.DataFrame, columns: Mapping[str, str], label: str
+) -> tuple[Figure, pd.DataFrame]:
+    """The mean of some columns, each with its title, for each main strategy."""
+    figure, ax = canvas(height=3.1)
+    data = _bars(ax, agents, columns)
+    ax.set(ylabel=label, ylim=(0, 1.04))
+    _key(figure)
+    return figure, data
+
+
+def ablations(agents: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
+    """Fig. 5, with Table 2 marked on it."""
+    figure, ax = canvas(height=3.3)
+    data = _bars(ax, agents, {name: name for name in ("Full", *paper.ABLATED)})
+    published(
+        ax, (np.arange(1, 4) + 0.27 * np.arange(-1, 2)[:, None]).ravel(), paper.SURVIVAL.ravel()
+    )
+    ax.set(**SURVIVAL)
+    _key(figure, marked=True)
+    return figure, data
+
+
+def noself_by(frame: pd.DataFrame, by: str) -> tuple[Figure, pd.DataFrame]:
+    """NoSelf for each main strategy, in a row for each value of a column."""
+    rows = list(frame[by].unique())
+    figure, ax = canvas(height=1.1 + 0.24 * len(rows))
+    data = summarise(frame[frame["strategy"].isin(MAIN)], ["strategy", by], "NoSelf")
+    for shift, (kind, value) in enumerate(zip(MAIN, paper.SURVIVAL[:, 0], strict=True), -1):
+        ours = data[data["strategy"] == kind].set_index(by).reindex(rows).reset_index()
+        ax.axvline(value, color=COLOURS[kind], lw=0.8, ls=":")
+        if rows:
+            forest(ax, ours, by, 0.15 * shift, color=COLOURS[kind], marker=MARKERS[kind])
+    ax.set(xlabel="survival without self-hearing", xlim=(0, 1.04))
+    _key(figure)
+    return figure, data
+
+
+def classifier_fits(found: pd.DataFrame) -> Figure:
+    """The paper's two central numbers under every reading of its classifier."""
+    figure, ax = canvas(height=3.6)
+    x, y = "threat dependent", "self-regulatory NoSelf"
+    worst_first = found.dropna().iloc[::-1]
+    dots = ax.scatter(worst_first[x], worst_first[y], 14, worst_first["gap"], cmap="viridis", lw=0)
+    figure.colorbar(dots, ax=ax, label="gap to the paper")
+    published(ax, np.divide(*paper.DEPENDENT["threat"]), paper.SURVIVAL[2, 0])
+    ax.set(
+        xlabel="threat callers that depend on self-hearing",
+        ylabel="NoSelf of self-regulatory callers",
+    )
+    ax.legend(loc="upper left")
+    return figure
+
+
+def impairments(rows: pd.DataFrame, labels: Mapping[str, str]) -> tuple[Figure, pd.DataFrame]:
+    """Survival against the level of some impairments, each with the label of its axis."""
+    figure, axes = canvas(1, len(labels), 3.1, sharey=True)
+    plotted = []
+    for ax, (kind, label) in zip(axes, labels.items(), strict=True):
+        chosen = rows[rows["impairment"].isin(["none", kind]) & rows["strategy"].isin(MAIN)]
+        if kind == "delay":
+            chosen = chosen.assign(level=chosen["level"].clip(lower=1))
+            ax.set(xscale="log", xlim=(0.8, 60))
+            ax.set_xticks([1, 2, 5, 10, 20, 50], [1, 2, 5, 10, 20, 50])
+        data = summarise(chosen, ["strategy", "level"], "survival").assign(impairment=kind)
+        for name, means in data.groupby("strategy"):
+            curve(ax, means, "level", color=COLOURS[name], marker=MARKERS[name])
+        ax.set(xlabel=label)
+        plotted.append(data)
+    axes[0].set(**SURVIVAL)
+    _key(figure)
+    return figure, pd.concat(plotted)
+
+
+def panels(
+    frame: pd.DataFrame, by: str, measures: Mapping[str, str], height: float
+) -> tuple[Figure, pd.DataFrame]:
+    """A panel for each measure, with its label, and a row for each value of `by`."""
+    figure, axes = canvas(1, len(measures), height, sharey=True, squeeze=False)
+    plotted = [summarise(frame, by, measure).assign(measure=measure) for measure in measures]
+    for ax, data, label in zip(axes[0], plotted, measures.values(), strict=True):
+        forest(ax, data, by, color=INK)
+        ax.set_xlabel(label)
+    return figure, pd.concat(plotted)
+
+
+def cross_play(pairs: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
+    """The matrix of mixed pairs by strategy, and the spread behind it."""
+    figure, (left, right) = canvas(1, 2, 3.1, width_ratios=(1, 1.1))
+    data = summarise(pairs, ["first", "second"], "mixed")
+    matrix = data.pivot(index="second", columns="first", values="value").reindex(
+        index=MAIN, columns=MAIN
+    )
+    short = ["safety", "alarm", "self-reg."]
+    sns.heatmap(
+        matrix.astype(float),
+        vmin=0,
+        vmax=1,
+        cmap="Greys",
+        annot=True,
+        fmt=".2f",
+        cbar=False,
+        xticklabels=short,
+        yticklabels=short,
+        lw=1,
+        ax=left,
+    )
+    left.set(xlabel="", ylabel="", title="Mean survival")
+    bins = np.linspace(0, 1, 21)
+    right.hist(pairs["mixed"], bins, color=INK, alpha=0.75, label="mixed")
+    right.hist(pairs["clonal"], bins, color=GREY, histtype="step", lw=1.5, label="with a clone")
+    right.set(xlabel="survival", ylabel="pairs", title="Every pair")
+    right.legend(loc="upper left")
+    return figure, data
+
+
+def behaviour_map(distances: np.ndarray, cells: np.ndarray, strategies: Any) -> Figure:
+    figure, ax = canvas(height=4.3)
+    image = ax.imshow(distances.T, cmap="Greys", alpha=0.55, origin="lower")
+    figure.colorbar(image, ax=ax, label="distance to neighbouring cells", shrink=0.8)
+    _scatter(
+        ax, *(cells + np.random.default_rng(0).uniform(-0.36, 0.36, cells.shape)).T, strategies
+    )
+    ax.set_axis_off()
+    _key(figure, COLOURS)
+    return figure

@@ -1,0 +1,194 @@
+"""The tables of a run. All but `runs` and `genomes` are made from stored genomes or profiles."""
+
+from functools import cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+import signalbook
+from signalbook.alarms import ablation
+from signalbook.alarms.agent import Agent
+from signalbook.alarms.params import Params
+from signalbook.alarms.profiling import Classifier, profile, transitions
+from signalbook.alarms.simulation import Run
+from signalbook.engine import Columns, Stored, Table
+from signalbook.errors import InputError
+from signalbook.settings import parameter
+
+UNSELECTED = "not selected"
+RESPONSES = ("neither", "into safety", "into danger", "both")
+
+
+def _selected(run: Run) -> bool:
+    # Fitness is a sum of rounded fractions, which may fall a hair short of a round threshold.
+    return run.fitness >= run.params.min_fitness - 1e-12
+
+
+def _compact(values: Any) -> np.ndarray:
+    array = np.atleast_1d(values)
+    return array.astype(np.float32) if array.dtype == float else array
+
+
+class Runs(Table):
+    """One row for each run. `strategy` is "not selected" below `min_fitness`. `Full` and the three
+    ablations are the best genome's mean survival on fresh trials, whatever its fitness."""
+
+    name: ClassVar[str] = "runs"
+
+    def measure(self, run: Run) -> Columns:
+        strategy = Classifier().classify(profile(run))["strategy"] if _selected(run) else UNSELECTED
+        fresh = ablation.ablate(run, ablation.FRESH_TRIALS)
+        return {
+            "fitness": run.fitness,
+            "perfect": run.fitness == 1,
+            "strategy": strategy,
+            "last_gain": np.int32(run.history[:, 0].argmax()),
+        } | {name: _compact(f.mean()) for name, f in fresh.items()}
+
+    def seconds(self, params: Params) -> float:
+        return 4 * ablation.FRESH_TRIALS * params.trial_seconds() + 1e-3
+
+
+class Genomes(Table):
+    """The best genome of each run that reached `min_fitness`."""
+
+    name: ClassVar[str] = "genomes"
+
+    def measure(self, run: Run) -> Columns:
+        return {"first_trial": run.first_trial, "genome": run.genome[None][: _selected(run)]}
+
+
+def agents_of(params: Params, genomes: Any) -> list[Agent]:
+    """The agents in a data frame of the `genomes` table."""
+    return [Agent(params, row.seed, row.genome, row.first_trial) for row in genomes.itertuples()]
+
+
+def load_agent(params: Params, seed: int, store: str | None = None) -> Agent:
+    """A run's stored genome, to `watch` or test. A run that is not stored is evolved first."""
+    agents = agents_of(params, signalbook.sweep(params, [seed], table="genomes", store=store))
+    if not agents:
+        raise InputError(
+            f"seed {seed} fell short of min_fitness, so its genome is not kept: "
+            "alarms.simulate(params, seed) returns it"
+        )
+    return agents[0]
+
+
+class OfAgent(Table):
+    """A study of a stored genome, with no rows for a run that was not selected."""
+
+    source: ClassVar[Table] = Genomes()
+    played: ClassVar[int] = 64  # roughly how many trials it plays
+
+    def study(self, agent: Agent) -> Columns:
+        raise NotImplementedError
+
+    def measure(self, stored: Stored) -> Columns:
+        if not len(stored["genome"]):
+            return _no_rows(self)
+        agent = Agent(stored.params, stored.seed, stored["genome"][0], stored["first_trial"][0])
+        return {name: _compact(values) for name, values in self.study(agent).items()}
+
+    def seconds(self, params: Params) -> float:
+        return self.played * params.trial_seconds() * (1.1 - params.min_fitness)
+
+
+@cache
+def _no_rows(table: OfAgent) -> Columns:
+    """A table's columns and their types, found by studying the smallest of agents."""
+    params = Params(neurons=1, attacks=1, cycle_steps=1, trials=1)
+    columns = table.study(Agent(params, 0, np.ones(params.genes, np.float32), 0))
+    return {name: _compact(values)[:0] for name, values in columns.items()}
+
+
+class Profiles(OfAgent):
+    """Steady-state profiling: twelve rows for each agent."""
+
+    name: ClassVar[str] = "profiles"
+
+    def study(self, agent: Agent) -> Columns:
+        return profile(agent)
+
+
+class Strategies(Classifier, Table):
+    """Each agent's strategy, from its stored profile. The fields are the classifier's thresholds."""
+
+    name: ClassVar[str] = "strategies"
+    source: ClassVar[Table] = Profiles()
+
+    def measure(self, stored: Stored) -> Columns:
+        return self.classify(stored)
+
+
+class Transitions(OfAgent):
+    """Transition profiling: call rates before and after the cover changes."""
+
+    name: ClassVar[str] = "transitions"
+    response_threshold: float = parameter(
+        0.1, "An agent responds to a change if it then calls more often.", "reading", ge=0, le=1
+    )
+
+    def study(self, agent: Agent) -> Columns:
+        (safe, into_danger), (unsafe, into_safety) = transitions(agent)
+        responds = 2 * (into_danger > self.response_threshold) + (
+            into_safety > self.response_threshold
+        )
+        return {
+            "before_danger": safe,
+            "into_danger": into_danger,
+            "before_safety": unsafe,
+            "into_safety": into_safety,
+            "response": RESPONSES[responds],
+        }
+
+
+class Ablations(OfAgent):
+    """Mean survival with each channel cut, on the training trials and on fresh ones."""
+
+    name: ClassVar[str] = "ablations"
+    played: ClassVar[int] = 400
+
+    def study(self, agent: Agent) -> Columns:
+        tests = [ablation.ablate(agent, fresh) for fresh in (None, ablation.FRESH_TRIALS)]
+        means = {name: [test[name].mean() for test in tests] for name in ablation.ABLATIONS}
+        return {"tested_on": ["training", "fresh"]} | means
+
+
+class Controls(OfAgent):
+    """What a sceptic would ask of each agent."""
+
+    name: ClassVar[str] = "controls"
+    played: ClassVar[int] = 1000
+
+    def study(self, agent: Agent) -> Columns:
+        return ablation.controls(agent)
+
+
+class Impairments(OfAgent):
+    """Mean survival on fresh trials as hearing is delayed, weakened or masked."""
+
+    name: ClassVar[str] = "impairments"
+    played: ClassVar[int] = 2000
+
+    def study(self, agent: Agent) -> Columns:
+        return ablation.impair(agent)
+
+
+class Behaviour(OfAgent):
+    """How much each role calls and moves in the task, in and out of safe cover."""
+
+    name: ClassVar[str] = "behaviour"
+    played: ClassVar[int] = 1000
+
+    def study(self, agent: Agent) -> Columns:
+        return ablation.behaviour(agent)
+
+
+class Channel(OfAgent):
+    """The measures that the four models share."""
+
+    name: ClassVar[str] = "channel"
+    played: ClassVar[int] = 600
+
+    def study(self, agent: Agent) -> Columns:
+        return ablation.channel(agent)

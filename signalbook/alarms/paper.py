@@ -1,0 +1,13 @@
+"""The paper's numbers."""
+
+import numpy as np
+
+from signalbook.alarms.profiling import MAIN, OTHERS
+
+RUNS, PERFECT = 2000, 112  # "over 2,000"
+COUNTS = dict(zip((*MAIN, *OTHERS), (44, 25, 22, 5, 4, 12), strict=True))
+# Table 1: the agents that depend on self-hearing, and all, by when they call.
+DEPENDENT = {"safety": (5, 49), "threat": (22, 47)}
+# Table 2: a row for each main strategy.
+ABLATED = ("NoSelf", "NoSocial", "NoComm")
+SURVIVAL = np.array([[0.90, 0.58, 0.55], [0.73, 0.58, 0.39], [0.40, 0.58, 0.23]])

@@ -1,0 +1,148 @@
+"""The parameters of one evolutionary run."""
+
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from signalbook.settings import Parameters, parameter
+
+INPUTS, OUTPUTS = 5, 3
+WORLD = 10.0  # the side of the torus
+
+
+class Params(Parameters):
+    """Pairs of clonal CTRNN agents that evolve to survive predators (Nunley, 2026)."""
+
+    # Evolution
+    generations: int = parameter(150, "Generations after the first.", ge=0, le=100_000)
+    population: int = parameter(30, "Genomes in each generation.", ge=2, le=500)
+    parents: int = parameter(5, "The fittest genomes, which mate in a ring.", ge=1, le=500)
+    elites: int = parameter(1, "Parents that are kept, with their fitness.", ge=1, le=499)
+    mutation_percent: float = parameter(
+        5.0, "Genes mutated in each offspring; rounded down, and at least one.", gt=0, le=100
+    )
+    mutation_size: float = parameter(1.0, "A mutation adds up to this, either way.", ge=0, le=100)
+    initial_range: float = parameter(
+        4.0, "First genes lie within ± this: PyGAD's default.", "reading", ge=0, le=100
+    )
+    trials: int = parameter(20, "Trials in one evaluation.", ge=1, le=200)
+    fixed_trials: bool = parameter(
+        True,
+        "The paper's trials are “randomized”. Ours are drawn once for a run; otherwise, for each "
+        "evaluation.",
+        "fitted",
+    )
+    worst_weight: float = parameter(
+        0.9, "The weight of the worst trial in fitness; the mean has the rest.", ge=0, le=1
+    )
+    min_fitness: float = parameter(
+        1.0, "A run's best genome is kept and analysed if it is this fit.", ge=0, le=1
+    )
+
+    # The task
+    cells: int = parameter(4, "Cells along each side of the 10 × 10 torus.", ge=2, le=5)
+    attacks: int = parameter(5, "Attacks in one trial.", ge=1, le=20)
+    cycle_steps: int = parameter(150, "Steps from one attack to the next.", ge=1, le=1000)
+    warning_share: float = parameter(
+        1.0, "The last part of each cycle, in which the sentinel is warned.", "fitted", ge=0, le=1
+    )
+    fixed_grid: bool = parameter(
+        True,
+        "One grid for a trial; otherwise, one for each attack. Both covers are always present.",
+        "reading",
+    )
+    fixed_sentinel: bool = parameter(
+        False, "One sentinel for a trial; the paper draws the role for each cycle."
+    )
+    permanent_death: bool = parameter(
+        True, "The eliminated stay dead and silent; otherwise, they miss one point.", "reading"
+    )
+    survivor_warned: bool = parameter(
+        True, "A lone survivor is always the sentinel; otherwise, half of the time.", "fitted"
+    )
+    steering: Literal["turn", "wheels", "compass", "velocity"] = parameter(
+        "turn",
+        "The paper's “two movement controls”: speed and turn, two wheels, speed and bearing, or "
+        "velocity along each axis.",
+        "fitted",
+    )
+    speed: float = parameter(1.0, "The longest stride in one step.", "fitted", ge=0, le=4)
+    turn: float = parameter(
+        3.0, "The sharpest turn in one step, in radians.", "fitted", ge=0, le=3.14
+    )
+
+    # The network
+    neurons: int = parameter(5, "Fully connected neurons; 5 make 83 genes.", ge=1, le=32)
+    dt: float = parameter(0.1, "The length of one Euler step.", gt=0, le=1)
+    time_constant: Literal["raw", "positive"] = parameter(
+        "raw",
+        "The paper sets no bounds, so τ is the raw gene and may be negative; or τ = |gene| + dt.",
+        "reading",
+    )
+    state_limit: float = parameter(
+        1e9,
+        "States stay within ± this, as a negative τ makes them diverge.",
+        "reading",
+        ge=1,
+        le=1e12,
+    )
+    readout: Literal["firing", "state"] = parameter(
+        "firing", "The outputs read σ(y + θ), or y itself.", "fitted"
+    )
+    reset_state: bool = parameter(
+        False, "States return to zero after each attack, not only between trials.", "fitted"
+    )
+    sigmoid: Literal["fast", "precise"] = parameter(
+        "fast", "σ to within 3·10⁻⁵, or to within single precision.", "reading"
+    )
+
+    # The channel
+    channel: Literal["sum", "clipped"] = parameter(
+        "sum", "The input is the sum of the two calls, or that sum capped at 1.", "fitted"
+    )
+    self_gain: float = parameter(1.0, "How loudly an agent hears itself; 0 is NoSelf.", ge=0, le=10)
+    social_gain: float = parameter(
+        1.0, "How loudly it hears its partner; 0 is NoSocial.", ge=0, le=10
+    )
+    self_delay: int = parameter(1, "Steps before an agent hears its own call.", ge=1, le=200)
+    social_delay: int = parameter(
+        1, "Steps before it hears its partner's call.", "reading", ge=1, le=200
+    )
+    self_noise: float = parameter(
+        0.0, "The chance, in each step, that noise masks its own call.", "extension", ge=0, le=1
+    )
+    social_noise: float = parameter(
+        0.0, "The chance that noise masks its partner's call.", "extension", ge=0, le=1
+    )
+    noise_level: float = parameter(
+        0.0, "What is heard in place of a masked call: 1 is a full call.", "extension", ge=0, le=1
+    )
+    graded: bool = parameter(False, "Calls are sent as they are, not rounded.", "extension")
+
+    @model_validator(mode="after")
+    def _can_breed(self) -> Self:
+        if self.parents > self.population:
+            raise ValueError(f"parents should be at most the population of {self.population}")
+        if self.elites > self.parents or self.elites == self.population:
+            raise ValueError("elites should be at most parents, and fewer than the population")
+        return self
+
+    @property
+    def genes(self) -> int:
+        return self.neurons * (INPUTS + 3 + self.neurons + OUTPUTS) + OUTPUTS
+
+    @property
+    def mutations(self) -> int:
+        return max(1, int(self.mutation_percent * self.genes / 100))
+
+    def trial_seconds(self) -> float:
+        """Roughly how long one pair takes to play one trial to its end."""
+        return self.attacks * self.cycle_steps * (self.genes + 40) * 3e-11 + self.attacks * 2e-7
+
+    def seconds(self) -> float:
+        played = (self.generations + 1) * (self.population * self.trials * 0.35 + 32)
+        return played * self.trial_seconds() + 3e-4
+
+    def memory(self) -> float:
+        benches = self.trials * (self.neurons + self.self_delay + 9)
+        return 4.0 * self.population * (2 * self.genes + benches) + 16.0 * self.generations + 3e8

@@ -1,0 +1,82 @@
+"""How near a reading of the paper comes to its results.
+
+The criterion is the root mean square gap over fourteen published numbers, all on a scale from 0
+to 1: the three strategy shares, the two dependency rates of Table 1 and the nine cells of Table 2.
+"""
+
+from collections.abc import Iterable
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from signalbook.alarms import paper
+from signalbook.alarms.profiling import MAIN, Classifier
+from signalbook.estimates import Estimate, bootstrap
+
+AXES = {
+    "output": ("calls", "voice"),
+    "call_threshold": (1, 10, 30, 50),
+    "timing_rule": ("level", "quiet baseline", "above baseline", "contrast"),
+    "call_change": (1, 50, 100),
+    "movement": ("path", "displacement", "controls", "deflection"),
+    "must_lose": (False, True),
+}
+PUBLISHED = pd.Series(
+    {f"{name} share": paper.COUNTS[name] / paper.PERFECT for name in MAIN}
+    | {f"{timing} dependent": part / whole for timing, (part, whole) in paper.DEPENDENT.items()}
+    | {
+        f"{name} {ablation}": value
+        for (name, ablation), value in zip(
+            product(MAIN, paper.ABLATED), paper.SURVIVAL.ravel(), strict=True
+        )
+    }
+)
+
+
+def classifiers() -> list[Classifier]:
+    """Every combination of the ways to read the paper's classifier."""
+    return [Classifier(**dict(zip(AXES, one, strict=True))) for one in product(*AXES.values())]
+
+
+def numbers(labels: dict[str, np.ndarray], survival: np.ndarray) -> np.ndarray:
+    """Our side of `PUBLISHED`, from a classification and [agent, ablation]. NaN for no agents."""
+    strategies = labels["strategy"] == np.array(MAIN)[:, None]
+    timings = labels["timing"] == np.array(list(paper.DEPENDENT))[:, None]
+    with np.errstate(invalid="ignore"):
+        shares = strategies.sum(1) / len(survival)
+        dependent = (timings & labels["dependent"]).sum(1) / timings.sum(1)
+        table = strategies @ survival / strategies.sum(1, keepdims=True)
+    return np.concatenate([shares, dependent, table.ravel()])
+
+
+def gap(ours: np.ndarray) -> float:
+    return float(np.sqrt(np.mean((ours - PUBLISHED.to_numpy()) ** 2)))
+
+
+def search(
+    profiles: pd.DataFrame, agents: pd.DataFrame, candidates: Iterable[Classifier] | None = None
+) -> pd.DataFrame:
+    """One row for each classifier, the nearest to the paper first."""
+    columns = {name: values.to_numpy() for name, values in profiles.select_dtypes("number").items()}
+    survival, tried = agents[list(paper.ABLATED)].to_numpy(float), list(candidates or classifiers())
+    found = [numbers(one.classify(columns), survival) for one in tried]
+    table = pd.DataFrame(one.plain() for one in tried).join(
+        pd.DataFrame(found, columns=PUBLISHED.index)
+    )
+    return table.assign(gap=list(map(gap, found))).sort_values("gap", kind="stable")
+
+
+def gap_of(agents: pd.DataFrame) -> Estimate:
+    """The gap of some classified agents, with an interval from resampling them."""
+    labels = {
+        name: agents[name].to_numpy(kind)
+        for name, kind in (("strategy", str), ("timing", str), ("dependent", bool))
+    }
+    survival = agents[list(paper.ABLATED)].to_numpy(float)
+
+    def resampled(places: np.ndarray) -> float:
+        rows = places.astype(int)
+        return gap(numbers({name: one[rows] for name, one in labels.items()}, survival[rows]))
+
+    return bootstrap(resampled, np.arange(len(agents)))
