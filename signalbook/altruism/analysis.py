@@ -11,10 +11,9 @@ from scipy import stats
 from signalbook.altruism import paper
 from signalbook.altruism.anova import ALPHA, POOLED_RUNS, brightest, experiments, repeated_measures
 from signalbook.altruism.experiments import FACTORS, SCREEN, TURN
-from signalbook.altruism.measures import slopes
 from signalbook.altruism.paper import FOODS
 from signalbook.altruism.simulation import FAKE_KINSHIP
-from signalbook.estimates import Estimate, difference, mean
+from signalbook.estimates import Estimate, difference, mean, ratio
 from signalbook.kernels.rng import stream, uniforms
 from signalbook.study import Study
 
@@ -40,6 +39,12 @@ def rows(study: Study, name: str, table: str = "runs") -> pd.DataFrame:
     return frame.assign(setting=frame["condition"].str.split(" | ", regex=False).str[0])
 
 
+def size_of(runs: pd.DataFrame) -> str:
+    """An experiment's size, for a caption."""
+    each = " each" * (runs["condition"].nunique() > 1)
+    return f"{runs['seed'].nunique():,} runs of {runs['generations'].iloc[0]:,} generations{each}"
+
+
 def per_seed(runs: pd.DataFrame, expression: str) -> pd.Series:
     """Each seed's mean over some conditions, since runs of one seed share their founders."""
     return runs.eval(expression).groupby(runs["seed"]).mean()
@@ -56,7 +61,7 @@ def emission(study: Study, name: str = "foods", setting: str | None = None) -> n
     """The fake-kinship test of one setting, by food, run, robot and level."""
     frame = rows(study, name, "signallers")
     frame = frame[frame["setting"] == setting] if setting else frame
-    shape = len(FOODS), frame["seed"].nunique(), -1, len(FAKE_KINSHIP)
+    shape = frame["food"].nunique(), frame["seed"].nunique(), -1, len(FAKE_KINSHIP)
     return np.stack(frame["emission"]).astype(float).reshape(shape)
 
 
@@ -69,6 +74,12 @@ def log_f(tests: np.ndarray) -> np.ndarray:
 def misfit(tests: np.ndarray) -> np.ndarray:
     """For each experiment, the root mean square over foods of log₁₀ (our F / the paper's)."""
     return np.sqrt(((log_f(tests).T - np.log10(paper.F)) ** 2).mean(1))
+
+
+def scatter(tests: np.ndarray) -> float:
+    """The `misfit` that chance alone gives one experiment of these very runs."""
+    logs = log_f(tests)
+    return float(np.sqrt(logs.var(1, ddof=1).mean())) if logs.shape[1] > 1 else np.nan
 
 
 def _orders(shape: tuple[int, ...]) -> np.ndarray:
@@ -85,23 +96,31 @@ def _jackknife(values: np.ndarray) -> Estimate:
     return Estimate(float(values[0]), max(values[0] - half, 0), min(values[0] + half, 1), runs)
 
 
+def _passes(runs: np.ndarray, by_peak: bool = False) -> np.ndarray:
+    """How often four random runs pass the paper's ANOVA, in the form that `_jackknife` takes."""
+    chosen = _orders((DRAWS, len(runs)))[:, :POOLED_RUNS]
+    without = (chosen != np.arange(-1, len(runs))[:, None, None]).all(-1)
+    pooled = runs[chosen].reshape(DRAWS, -1, len(FAKE_KINSHIP))
+    passed = repeated_measures(brightest(pooled, by_peak=by_peak)).p < ALPHA
+    return (without & passed).sum(1) / np.maximum(without.sum(1), 1)
+
+
+def pass_rate(runs: np.ndarray, by_peak: bool = False) -> Estimate:
+    """How often four of these runs pass the paper's ANOVA."""
+    return _jackknife(_passes(runs, by_peak))
+
+
 @cache
 def pass_rates(
-    study: Study, name: str = "foods", setting: str | None = None, by_peak: bool = False
+    study: Study, name: str = "foods", setting: str | None = None
 ) -> dict[Any, Estimate]:
-    """How often four random runs pass the paper's ANOVA at each food, and give its "pattern"."""
-    tests = emission(study, name, setting)
-    runs = tests.shape[1]
-    chosen = _orders((DRAWS, runs))[:, :POOLED_RUNS]
-    without = (chosen != np.arange(-1, runs)[:, None, None]).all(-1)
-    rates = []
-    for food in tests:
-        pooled = food[chosen].reshape(DRAWS, -1, len(FAKE_KINSHIP))
-        passed = repeated_measures(brightest(pooled, by_peak=by_peak)).p < ALPHA
-        rates.append((without & passed).sum(1) / np.maximum(without.sum(1), 1))
+    """`pass_rate` at each food, and over the "rich" ones where the paper's runs pass. Also how
+    often all six foods give the paper's "pattern"."""
+    rates = list(map(_passes, emission(study, name, setting)))
     agree = np.where(np.array(paper.SIGNIFICANT)[:, None], rates, 1 - np.array(rates))
     by_food: dict[Any, Estimate] = dict(zip(FOODS, map(_jackknife, rates), strict=True))
-    return by_food | {"pattern": _jackknife(agree.prod(0))}
+    rich = np.mean(rates, axis=0, where=np.array(paper.SIGNIFICANT)[:, None])
+    return by_food | {"rich": _jackknife(rich), "pattern": _jackknife(agree.prod(0))}
 
 
 @cache
@@ -124,11 +143,6 @@ def false_positives(study: Study) -> dict[str, Estimate]:
     return {"robots": mean(pooled), "runs": mean(by_run)}
 
 
-def top_slopes(tests: np.ndarray) -> np.ndarray:
-    """Each run's slope among its own brightest fifth."""
-    return slopes(brightest(tests)).mean(-1)
-
-
 @cache
 def screen(study: Study) -> pd.DataFrame:
     """Each screened combination: which readings it has, and how far its F is from the paper's."""
@@ -147,17 +161,17 @@ def excess(study: Study, setting: str, food: float, measure: str) -> Estimate:
     return difference(*(study.runs(name, label)[measure] for name in ("informed", "twins")))
 
 
-def informed_slope(study: Study) -> Estimate:
-    """The slope with true kinship minus that with shuffled, where the paper finds an effect."""
+def informed(study: Study, measure: str) -> Estimate:
+    """True kinship minus shuffled, over the foods at which the paper finds an effect."""
     runs = rows(study, "controls")
     runs = runs[runs["food"].isin(paper.ALIKE)]
     true, shuffled = (
-        per_seed(runs[runs["setting"] == one], "slope") for one in ("real", "shuffled")
+        per_seed(runs[runs["setting"] == one], measure) for one in ("real", "shuffled")
     )
     return mean(true - shuffled)
 
 
-def season(study: Study, condition: str, first: int = TURN + 1, last: int = 2 * TURN) -> pd.Series:
+def season(study: Study, condition: str, first: int, last: int = 2 * TURN) -> pd.Series:
     """Each run's mean emission over some generations."""
     history = study.table("seasons", "history")
     kept = history[(history["condition"] == condition) & history["generation"].between(first, last)]
@@ -175,8 +189,8 @@ def hamilton(study: Study, name: str) -> pd.DataFrame:
     )
 
 
-def rule_conditions(study: Study) -> pd.DataFrame:
-    """The means of every well-mixed and island condition in which light has a cost."""
+def costly_runs(study: Study) -> pd.DataFrame:
+    """Every well-mixed and island run in which light has a cost, and its `gain` in emission."""
     islands = hamilton(study, "islands")
     runs = pd.concat(
         [
@@ -192,4 +206,6 @@ def rule_conditions(study: Study) -> pd.DataFrame:
 
 def rule_accuracy(study: Study, rule: str) -> Estimate:
     """The share of runs in which the sign of rb − c is that of the change in emission."""
-    return mean(per_seed(rule_conditions(study), f"({rule} > 0) == (gain > 0)"))
+    runs = costly_runs(study)
+    right = ((runs[rule] > 0) == (runs["gain"] > 0)).groupby(runs["seed"])
+    return ratio(right.sum(), right.size())

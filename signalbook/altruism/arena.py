@@ -58,8 +58,8 @@ class Arena:
         self._aliases, self._totals = np.empty(robots, np.int64), np.empty((3, robots), np.int64)
         # Idle lanes compute too, so they start at a harmless distance from the signaller.
         idle = np.float32(50).view(np.int32)
-        pools = (aligned(kernel.POOL, np.int32, idle) for _ in range(2))
-        self._space = kernel.Space(*pools, drives=aligned((robots, 3, LANES), np.float32))
+        dark, sighted = (aligned(kernel.POOL, np.int32, idle) for _ in range(2))
+        self._space = kernel.Space(dark, sighted, aligned((robots, 3, LANES), np.float32))
         self._rules = kernel.Rules(
             cycles=params.cycles,
             time_step=params.time_step,
@@ -97,6 +97,11 @@ class Arena:
         if len(robots) > 1:
             genetics.compare(robots[0], self.params.loci, self.kinship)
 
+    def keep(self, trials: np.ndarray) -> None:
+        """Drop all other trials."""
+        self.pairs, self.counts = self.pairs[:, trials].copy(), self.counts[:, trials].copy()
+        self.perceived = self.perceived[:, trials].copy()
+
     def play(
         self,
         key: np.uint64,
@@ -123,7 +128,7 @@ class Arena:
         """Play without shortcuts. Returns, by trial and for every fourth cycle, the searcher's
         x, y and heading, and whether the signaller and the searcher are lit."""
         frames = -(-self.params.cycles // kernel.WATCH_EVERY)
-        poses = np.empty((self.params.trials, frames, 4), np.int32)
+        poses = np.empty((self.pairs.shape[1], frames, 4), np.int32)
         self.play(key, generation, light, poses)
         lights = poses[..., 3]
         return np.dstack(

@@ -153,6 +153,15 @@ CLAIMS = (
         for food, f in zip(FOODS, paper.F, strict=True)
     ),
     Claim(
+        "f_rich",
+        "Section 4.5.1",
+        "The four significant Fs together (mean log₁₀ F; n counts four-run experiments)",
+        Value(float(np.log10(paper.F[: len(RICH)]).mean()), 0.01, runs=1, null=CRITICAL),
+        1.0,
+        lambda study: mean(analysis.log_f(analysis.emission(study))[: len(RICH)].mean(0)),
+        fitted=True,
+    ),
+    Claim(
         "reported_p",
         "Section 4.5.1",
         "F(1, 40) = 5.3 is not significant (its p)",
@@ -183,7 +192,7 @@ CLAIMS = (
     Claim(
         "altruism",
         "Section 6",
-        "Costly signalling evolves at food 1.4 to 1.8 (emission above that at 1.2 and 1.0)",
+        "Robots signal more at food 1.4 to 1.8, where it costs, than at 1.2 and 1.0 (difference)",
         ABOVE,
         0.05,
         gap("emission", RICH[1:], SCARCE),
@@ -210,10 +219,10 @@ CLAIMS = (
     Claim(
         "persist",
         "Section 4.5.1",
-        "Free-riders do not die out (runs at food 1.4 and above that end with some)",
+        "Free-riders do not die out (runs at food 2.0 that end with some)",
         MOST,
         0.3,
-        average("free_riders > 0", RICH),
+        lambda study: mean(study.runs("foods", food=2.0)["free_riders"] > 0),
         ".0%",
     ),
     Claim(
@@ -263,7 +272,7 @@ CLAIMS = (
     Claim(
         "movement",
         "Section 5.2",
-        "Populations keep moving (distance between generations 200 and 250, less that within them)",
+        "Populations keep moving (distance across the last 50 generations, less that within one)",
         ABOVE,
         0.1,
         lambda study: mean(clusters.drift(study)),

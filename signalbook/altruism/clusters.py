@@ -8,13 +8,14 @@ from scipy.cluster.hierarchy import fclusterdata, ward
 from scipy.spatial.distance import cdist, pdist
 
 from signalbook.altruism.arena import networks
-from signalbook.altruism.cube import WEIGHTS, best_matches, grid, random_networks
+from signalbook.altruism.cube import WEIGHTS, CubeParams, best_matches, grid, random_networks
 from signalbook.altruism.kernel import BIAS
 from signalbook.kernels.rng import stream, uniforms
 from signalbook.study import Study
 
 CLEAR = 3  # the fewest robots in what we count as one of the paper's "clear clusters"
 WARD_GROUPS = 4
+SIDE = CubeParams().side
 
 
 def bits_of(study: Study, genomes: pd.DataFrame) -> np.ndarray:
@@ -34,8 +35,13 @@ def nodes_of(study: Study, name: str = "map") -> np.ndarray:
 
 def locate(study: Study, weights: np.ndarray, name: str = "map") -> np.ndarray:
     """Each robot's coordinates in the cube."""
-    nodes = nodes_of(study, name)
-    return grid(round(len(nodes) ** (1 / 3)))[best_matches(nodes, weights)]
+    return grid(SIDE)[best_matches(nodes_of(study, name), weights)]
+
+
+def placed(study: Study, genomes: pd.DataFrame) -> pd.DataFrame:
+    """The rows of a `genomes` table, with coordinates in the cube in place of each genome."""
+    x, y, z = locate(study, weights_of(study, bits_of(study, genomes))).T
+    return genomes.drop(columns="genome").assign(x=x, y=y, z=z)
 
 
 def count_clusters(places: np.ndarray) -> int:
@@ -60,7 +66,7 @@ def census(study: Study, scramble: bool = False, name: str = "map") -> pd.DataFr
     """For each run's last generation: its clusters on a map, its spread there as a share of that
     of random genomes, and `ward_share`."""
     random = pdist(locate(study, random_networks(stream(0), 500), name)).mean()
-    cells = []
+    cells: list[tuple[float, ...]] = []
     for (food, seed), robots in study.table("foods", "genomes").groupby(["food", "seed"]):
         bits = bits_of(study, robots)
         weights = weights_of(study, scrambled(bits, len(cells)) if scramble else bits)

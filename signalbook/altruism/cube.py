@@ -99,27 +99,29 @@ def _train(
     start: int,
     stop: int,
     pair: np.ndarray,
-    distances: np.ndarray,
+    by_node: np.ndarray,
 ) -> None:
     """One pass over the nodes learns a sample and measures the distances to the next."""
     samples, alpha, beta, squared = schedule
-    blocks, winner = len(nodes), 0
+    blocks, size, winner = len(nodes), len(nodes) * _WIDTH, 0
+    pulls, distances = by_node[0], by_node[1]
     for sample in range(start - 1, stop):
         now, ahead = pair[sample & 1], pair[~sample & 1]
         _draw(key, sample + 1, ahead)
         rate = alpha * (1 - sample / samples) * (sample >= start)  # Eq. 4
         width = beta * lane(exp(splat(np.float32(-sample / samples), 1)), 0)  # Eq. 3
         decay = -0.5 / (width * width if squared else width)
+        for at in range(0, size, _WIDTH):
+            apart = splat(np.float32(0), _WIDTH)
+            for axis in range(3):
+                gap = load(places, axis * size + at, _WIDTH) - peek(places, axis * size + winner)
+                apart = fma(gap, gap, apart)
+            store(pulls, at, exp(apart * decay) * rate)  # Eq. 5
         nearest = splat(np.float32(np.inf), _WIDTH)
         for step in range(blocks):
             # To and fro, so that a pass starts with the nodes that are still in the cache.
             block = step if sample & 1 else blocks - 1 - step
-            apart = distance = splat(np.float32(0), _WIDTH)
-            for axis in range(3):
-                row = axis * blocks * _WIDTH
-                gap = load(places, row + block * _WIDTH, _WIDTH) - peek(places, row + winner)
-                apart = fma(gap, gap, apart)
-            pull = exp(apart * decay) * rate  # Eq. 5
+            pull, distance = load(pulls, block * _WIDTH, _WIDTH), splat(np.float32(0), _WIDTH)
             for weight in range(WEIGHTS):
                 at = (block * WEIGHTS + weight) * _WIDTH
                 node = load(nodes, at, _WIDTH)
@@ -132,7 +134,7 @@ def _train(
         least = lane(nearest, 0)
         for place in range(1, _WIDTH):
             least = min(least, lane(nearest, place))
-        for at in range((blocks - 1) * _WIDTH, -1, -_WIDTH):
+        for at in range(size - _WIDTH, -1, -_WIDTH):
             matches = bits(load(distances, at, _WIDTH) == least)
             winner = at + lowest_bit(matches) if matches else winner
 
@@ -150,7 +152,7 @@ def train(params: CubeParams, seed: int = 0) -> Cube:
     schedule = params.samples, params.learning_rate, params.neighbourhood, params.squared
     key, scratch = (
         stream(seed, SAMPLES),
-        (aligned((2, WEIGHTS), np.float32), aligned(size, np.float32)),
+        (aligned((2, WEIGHTS), np.float32), aligned((2, size), np.float32)),
     )
     for start, stop in chunks(params.samples, params.seconds()):
         _train(nodes, places, schedule, key, start, stop, *scratch)

@@ -23,7 +23,7 @@ wide = partial(Experiment, quick_size={"generations": 30})
 
 
 def at_foods(conditions: Conditions, foods: tuple[float, ...] = FOODS) -> Conditions:
-    """Each condition at each level of food. `analysis.runs_of` splits the labels again."""
+    """Each condition at each level of food. `analysis.rows` splits the labels again."""
     return {
         f"{label} | {food}": condition | {"food": food}
         for label, condition in conditions.items()
@@ -80,7 +80,15 @@ def _screen() -> Conditions:
 
 
 SCREEN = _screen()
-CONFIRMED: Conditions = {"parents survive": FACTORS["parents survive"]}
+# Run again on fresh seeds: the reading that "elitist" suggests, and the screen's two best fits.
+CONFIRMED: Conditions = {
+    ", ".join(names): combined(*names)
+    for names in [
+        ("parents survive",),
+        ("time step 0.1", "sign and magnitude", "weights ±4", "kinship ±1"),
+        ("tanh(x/2)", "inputs squashed", "sign and magnitude", "weights ±4"),
+    ]
+}
 
 
 def inputs(*names: str) -> Conditions:
@@ -132,13 +140,20 @@ def each(conditions: Mapping[str, Mapping[str, Any]], common: dict[str, Any]) ->
     return {label: {**common, **condition} for label, condition in conditions.items()}
 
 
+POSITIVE = {
+    "real": SETTINGS["standardised, bias unit"],
+    "shuffled": TWINS["standardised, bias unit"],
+}
+REPLICATION = (
+    full("foods", 40, 8, grid(food=FOODS), (History(), Searchers(), Signallers(), Genomes())),
+    full("journeys", 20, 4, grid(food=(2.0,)), (Genomes(every=50),)),
+    cube("map", range(1), 35_000_000),
+)
+
 EXPERIMENTS = {
-    "replication": (
-        full("foods", 40, 8, grid(food=FOODS), (History(), Searchers(), Signallers(), Genomes())),
-        full("journeys", 20, 4, grid(food=(2.0,)), (Genomes(every=50),)),
-        cube("map", range(1), 35_000_000),
-    ),
+    "replication": REPLICATION,
     "robustness": (
+        *REPLICATION,
         wide("readings", 8, 2, at_foods(READINGS, (2.0, 1.0))),
         wide("screen", range(100, 104), 1, at_foods(SCREEN), (Signallers(),)),
         wide("confirmation", 20, 2, at_foods(CONFIRMED), (Signallers(),)),
@@ -146,6 +161,7 @@ EXPERIMENTS = {
         wide("blanks", 20, 4, at_foods(inputs("constant", "none")), (Signallers(),)),
         wide("informed", 32, 3, at_foods(SETTINGS, RICH)),
         wide("twins", 32, 3, at_foods(TWINS, RICH)),
+        wide("positive", 32, 3, at_foods(POSITIVE, (2.0,)), (Signallers(),)),
         cube("second map", range(1, 2), 1_000_000),
     ),
     "extensions": (

@@ -9,7 +9,7 @@ shortcuts leave every count as it would have been:
 - once the searcher rests on the food, the two lights repeat every four cycles.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -312,6 +312,7 @@ def play(
     signaller's network. If `poses` has rows, the trials are watched, and take no shortcuts.
     """
     key, drives, on, levels = word(key, generation), space.drives, senses[-1], len(senses) - 1
+    off: Any = np.float32(0)
     _sum_views(weights, on, drives)
     lights = 3 * rules.lights_start_on
     lights = lights if light == OWN_LIGHT else (lights & 2) | (light == SHINING)
@@ -323,10 +324,10 @@ def play(
             shows = _light_rule(weights, drives, signaller, on, kin)
             shows = shows if light == OWN_LIGHT else _EVERY_VIEW * (light == SHINING)
             kin = peek(senses, int(kinship[SEARCHER, trial] * levels + 0.5))
-            begs = _light_rule(weights, drives, searcher, np.float32(0), kin)
+            begs = _light_rule(weights, drives, searcher, off, kin)
             begs |= _light_rule(weights, drives, searcher, on, kin) << _ON_FOOD
-            left = _activation(weights, drives, searcher, LEFT_WHEEL, np.float32(0), kin)
-            right = _activation(weights, drives, searcher, RIGHT_WHEEL, np.float32(0), kin)
+            left = _activation(weights, drives, searcher, LEFT_WHEEL, off, kin)
+            right = _activation(weights, drives, searcher, RIGHT_WHEEL, off, kin)
             commands = (_command(left, rules.gain) & 65535) | (_command(right, rules.gain) << 16)
 
             provoked = shows != 0 and begs & (1 | 1 << _ON_FOOD) != 0

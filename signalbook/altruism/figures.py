@@ -1,0 +1,284 @@
+"""The plots of the altruism chapters."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import PercentFormatter
+
+from signalbook.altruism import paper
+from signalbook.altruism.diagrams import GLOW, TESTS_OF_LIGHT, emblem
+from signalbook.altruism.measures import HIGH_KINSHIP
+from signalbook.altruism.paper import FOODS
+from signalbook.altruism.simulation import FAKE_KINSHIP, Run
+from signalbook.estimates import summarise
+from signalbook.pages.theme import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    PURPLE,
+    RED,
+    SKY,
+    canvas,
+    curve,
+    forest,
+    published,
+)
+
+__all__ = ["emblem"]
+
+FOOD_COLOURS = dict(zip(FOODS, sns.color_palette("viridis", 7).as_hex(), strict=False))
+INPUT_COLOURS = {"real": ORANGE, "shuffled": INK, "constant": GREY, "none": PURPLE}
+KIND_COLOURS = {
+    "well mixed": ORANGE,
+    "islands, global competition": GREEN,
+    "islands, local competition": PURPLE,
+}
+
+
+def _percent(ax: Axes, label: str, **options: object) -> None:
+    ax.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    ax.set(ylabel=label, **options)
+
+
+def _by_food(ax: Axes) -> None:
+    ax.set(xlabel="food", xticks=FOODS, xlim=(2.12, 0.88))
+
+
+def _legend(figure: Figure, ax: Axes, columns: int, title: str | None = None) -> None:
+    entries = ax.get_legend_handles_labels()
+    figure.legend(*entries, loc="outside upper center", ncols=columns, title=title, columnspacing=1)
+
+
+def _band(ax: Axes, summary: pd.DataFrame, colour: str, label: str) -> None:
+    ax.plot(summary["generation"], summary["value"], color=colour, label=label)
+    known = summary[np.isfinite(summary["high"])]
+    ax.fill_between(known["generation"], known["low"], known["high"], color=colour, alpha=0.2, lw=0)
+    ax.set_xlabel("generation")
+
+
+def evolution(run: Run) -> tuple[Figure, pd.DataFrame]:
+    """One run's means over the generations."""
+    figure, ax = canvas(height=3.2)
+    means = {
+        "emission": (run.emission.mean(1), BLUE),
+        "searchers' time on the food": (run.time_on_food.mean(1), GREEN),
+        "kinship": (run.kinship, ORANGE),
+    }
+    data = pd.DataFrame({"generation": np.arange(run.params.generations) + 1})
+    for name, (values, colour) in means.items():
+        data[name] = values
+        ax.plot(data["generation"], values, color=colour, label=name)
+    _percent(ax, "population mean", xlabel="generation", ylim=(0, 1))
+    _legend(figure, ax, 3)
+    return figure, data
+
+
+def light_and_blind(runs: pd.DataFrame) -> Figure:
+    """Fig. 3, with a dot for each run."""
+    figure, ax = canvas(height=3.2)
+    for shift, (name, (_, colour)) in zip((0.04, -0.04), TESTS_OF_LIGHT.items(), strict=True):
+        summary = summarise(runs, "food", name.lower())
+        ax.bar(
+            summary["food"] + shift, summary["value"], 0.075, color=colour, label=name, alpha=0.6
+        )
+        spread = 0.05 * (runs["seed"].rank(pct=True) - 0.5)
+        ax.scatter(runs["food"] + shift + spread, runs[name.lower()], 4, INK, alpha=0.5, lw=0)
+    _percent(ax, "searcher's time on the food", ylim=(0, 1))
+    _by_food(ax)
+    _legend(figure, ax, 2)
+    return figure
+
+
+def response(
+    settings: Mapping[str, np.ndarray], foods: tuple[float, ...] = FOODS
+) -> tuple[Figure, pd.DataFrame]:
+    """Fig. 5, from each kinship input's mean emission by food, independent sample and level."""
+    rows = -(-len(foods) // 3)
+    figure, axes = canvas(
+        rows, len(foods) // rows, height=1.9 * rows + 0.9, sharex=True, squeeze=False
+    )
+    parts = []
+    for ax, food in zip(axes.flat, foods, strict=True):
+        for name, means in settings.items():
+            wide = pd.DataFrame(means[FOODS.index(food)], columns=FAKE_KINSHIP)
+            summary = summarise(wide.melt(var_name="kinship"), "kinship", "value")
+            curve(ax, summary, "kinship", color=INPUT_COLOURS[name], label=name)
+            parts.append(summary.assign(food=food, kinship_input=name))
+        ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
+        ax.locator_params(axis="y", nbins=4, steps=[1, 2, 5, 10])
+        ax.set(title=f"food {food}", xticks=(0, 0.5, 1), ylim=(0, None))
+    figure.supxlabel("fake kinship", fontsize="medium")
+    figure.supylabel("emission", fontsize="medium")
+    if len(settings) > 1:
+        _legend(figure, axes.flat[0], 4, "kinship input during evolution")
+    return figure, pd.concat(parts)
+
+
+def f_values(settings: Mapping[str, np.ndarray]) -> tuple[Figure, pd.DataFrame]:
+    """The F of each four-run experiment, from log₁₀ F by food, beside the paper's."""
+    figure, ax = canvas(height=3.3)
+    parts = []
+    for place, (name, logs) in enumerate(settings.items()):
+        shift, colour = 0.035 * (len(settings) / 2 - 0.5 - place), (ORANGE, GREEN, SKY)[place]
+        part = pd.DataFrame({"food": np.repeat(FOODS, logs.shape[1]), "F": 10 ** logs.ravel()})
+        ax.scatter(part["food"] + shift, part["F"], 16, colour, label=name, alpha=0.8, lw=0)
+        ax.plot(np.add(FOODS, shift), 10 ** logs.mean(1), color=colour, lw=1)
+        parts.append(part.assign(setting=name))
+    published(ax, FOODS, paper.F)
+    ax.set(ylabel="F", yscale="log")
+    ax.yaxis.set_major_formatter("{x:g}")
+    _by_food(ax)
+    _legend(figure, ax, 4 if len(settings) < 3 else 2)
+    return figure, pd.concat(parts)
+
+
+def comparisons(shares: np.ndarray) -> tuple[Figure, pd.DataFrame]:
+    """Table 3, from how often each pair of levels differs, by food, higher and lower level."""
+    figure, axes = canvas(2, 2, height=5, sharex=True, sharey=True)
+    levels, parts = list(FAKE_KINSHIP), []
+    for ax, share, (food, alike) in zip(axes.flat, shares, paper.ALIKE.items(), strict=True):
+        table = pd.DataFrame(share.T, levels, levels).iloc[-2::-1, :0:-1]
+        sns.heatmap(
+            table, vmin=0, vmax=1, cmap=GLOW, annot=True, fmt=".0%", cbar=False, lw=1, ax=ax
+        )
+        for higher, lower in alike:
+            corner = table.columns.get_loc(higher), table.index.get_loc(lower)
+            ax.add_patch(Rectangle(corner, 1, 1, fill=False, ec=RED, lw=1.8, clip_on=False))
+        ax.set_title(f"food {food}")
+        ax.tick_params(length=0, labelrotation=0)
+        long = table.melt(var_name="higher", value_name="share", ignore_index=False).dropna()
+        parts.append(long.reset_index(names="lower").assign(food=food))
+    figure.supxlabel("higher fake kinship", fontsize="medium")
+    figure.supylabel("lower fake kinship", fontsize="medium")
+    return figure, pd.concat(parts)
+
+
+def histories(history: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
+    """Emission and kinship over the generations, by food."""
+    figure, axes = canvas(1, 2, height=3.2)
+    parts = []
+    for ax, measure in zip(axes, ("emission", "kinship"), strict=True):
+        summary = summarise(history, ["food", "generation"], measure)
+        for food, rows in summary.groupby("food", sort=False):
+            _band(ax, rows, FOOD_COLOURS[food], f"{food}")
+        _percent(ax, measure)
+        parts.append(summary.assign(measure=measure))
+    axes[0].set_ylim(bottom=0)
+    axes[1].axhline(HIGH_KINSHIP, color=INK, ls=":", lw=1)
+    _legend(figure, axes[0], 6, "food")
+    return figure, pd.concat(parts)
+
+
+def forests(
+    panels: Mapping[str, Mapping[str, pd.DataFrame]], colours: Mapping[str, str], zero: bool = True
+) -> tuple[Figure, pd.DataFrame]:
+    """Estimates in rows by `setting`: a panel for each measure, a colour for each series."""
+    longest = max(len(rows) for series in panels.values() for rows in series.values())
+    height = 1.2 + longest * (0.16 + 0.08 * len(colours))
+    figure, axes = canvas(1, len(panels), height, sharey=True, squeeze=False)
+    parts = []
+    for ax, (measure, series) in zip(axes.flat, panels.items(), strict=True):
+        for place, (name, rows) in enumerate(series.items()):
+            shift = 0.25 * (place - (len(series) - 1) / 2)
+            forest(ax, rows, "setting", shift, color=colours[name], label=name)
+            parts.append(rows.assign(measure=measure, series=name))
+        if zero:
+            ax.axvline(0, color=GREY, lw=1, zorder=0)
+        ax.set_xlabel(measure)
+    if len(colours) > 1:
+        _legend(figure, axes.flat[0], len(colours))
+    return figure, pd.concat(parts)
+
+
+def cluster_counts(counts: pd.DataFrame) -> Figure:
+    """How many runs have each number of `clusters`, by kind of `population`."""
+    figure, ax = canvas(height=2.8)
+    ax.axvspan(1.5, 5.5, color="0.93", label="the paper's 2 to 5")
+    shares = pd.crosstab(counts["clusters"], counts["population"], normalize="columns")
+    for shift, colour, (name, share) in zip(
+        (-0.2, 0.2), (ORANGE, INK), shares.items(), strict=True
+    ):
+        ax.bar(share.index + shift, share, 0.38, color=colour, label=name)
+    _percent(ax, "runs", xlabel="clear clusters", xticks=shares.index)
+    _legend(figure, ax, 3)
+    return figure
+
+
+def flat_map(distances: np.ndarray, robots: pd.DataFrame) -> Figure:
+    """Robots at their `x` and `y` on a flat map, by generation and by emission."""
+    figure, axes = canvas(1, 2, height=3.8)
+    nodes = robots.groupby(["x", "y"]).agg(
+        generation=("generation", "mean"), emission=("emission", "mean"), size=("emission", "size")
+    )
+    x, y = (nodes.index.get_level_values(axis) for axis in "xy")
+    area = 220 * nodes["size"] / nodes["size"].max()
+    styles: dict[str, dict[str, Any]] = {
+        "generation": {"cmap": "plasma"},
+        "emission": {"cmap": GLOW, "vmin": 0, "vmax": 1},
+    }
+    for ax, (measure, style) in zip(axes, styles.items(), strict=True):
+        ax.imshow(distances.T, cmap="Greys", origin="lower", vmin=0, vmax=2)
+        dots = ax.scatter(x, y, area, nodes[measure], ec=INK, lw=0.4, **style)
+        figure.colorbar(dots, ax=ax, location="bottom", label=measure, shrink=0.8)
+        ax.set_axis_off()
+    return figure
+
+
+def seasons(history: pd.DataFrame, turn: int) -> tuple[Figure, pd.DataFrame]:
+    """Emission when food changes once, and when it keeps changing, between the constant cases."""
+    figure, axes = canvas(2, 1, height=4.8, sharex=True, sharey=True)
+    summary = summarise(history, ["condition", "generation"], "emission")
+    constant = {"always 2.0": INK, "always 1.0": GREY}
+    changing = (
+        {"2.0, then 1.0": RED, "1.0, then 2.0": BLUE},
+        {"turns of 25": GREEN, "turns of 5": PURPLE},
+    )
+    for ax, colours in zip(axes, changing, strict=True):
+        for name, colour in (constant | colours).items():
+            _band(ax, summary[summary["condition"] == name], colour, name)
+        _percent(ax, "emission", ylim=(0, 0.55))
+        ax.legend(ncols=2, loc="upper right")
+        ax.label_outer()
+    axes[0].axvline(turn + 0.5, ymax=0.65, color=GREY, ls=":")
+    return figure, summary
+
+
+def islands(runs: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
+    """Emission against migration, by food and by the scale of competition."""
+    figure, axes = canvas(1, 2, height=3.3, sharey=True)
+    summary = summarise(runs, ["competition", "food", "migration"], "late_emission")
+    steps = sorted(set(summary["migration"]))
+    placed = summary.assign(step=summary["migration"].map(steps.index))
+    for ax, (competition, part) in zip(axes, placed.groupby("competition"), strict=True):
+        for food, rows in part.groupby("food", sort=False):
+            curve(ax, rows, "step", color=FOOD_COLOURS[food], label=f"food {food}")
+        ax.set_xticks(range(len(steps)), [f"{step:g}" for step in steps])
+        ax.set(title=f"{competition} competition", xlabel="migration")
+    _percent(axes[0], "emission", ylim=(0, 1))
+    _legend(figure, axes[0], 3)
+    return figure, summary
+
+
+def rule(conditions: pd.DataFrame) -> Figure:
+    """Each condition's emission against rb − c, with r assumed and with r measured."""
+    figure, axes = canvas(1, 2, height=3.4, sharey=True)
+    titles = {"assumed": "r is the paper's kinship", "measured": "r is measured relatedness"}
+    for ax, (column, title) in zip(axes, titles.items(), strict=True):
+        for kind, rows in conditions.groupby("kind", sort=False):
+            ax.scatter(
+                rows[column], rows["late_emission"], 20, KIND_COLOURS[kind], label=kind, lw=0
+            )
+        ax.axvline(0, color=GREY, lw=1, zorder=0)
+        ax.axhline(0.5, color=GREY, lw=1, ls=":", zorder=0)
+        ax.set(title=title, xlabel="rb − c (food a cycle)")
+    _percent(axes[0], "emission", ylim=(0, 1))
+    _legend(figure, axes[0], 2)
+    return figure

@@ -1,0 +1,145 @@
+"""What the altruism chapters find beyond the paper."""
+
+import pandas as pd
+
+from signalbook.altruism import analysis, clusters
+from signalbook.altruism.experiments import TURN
+from signalbook.claims import Finding
+from signalbook.estimates import Estimate, difference, mean
+from signalbook.study import Study
+
+SETTLED = 2 * TURN - 50  # the generation from which a changed food has had time to act
+
+
+def controls(study: Study) -> str:
+    true, shuffled = (
+        analysis.pass_rates(study, "controls", one)["rich"] for one in ("real", "shuffled")
+    )
+    gap = analysis.informed(study, "slope")
+    effect = gap.versus(0, "steepens", "flattens", "makes no clear difference to")
+    return (
+        f"Robots that evolved with shuffled kinship pass the paper's test of kin discrimination in "
+        f"{shuffled:.0%} of experiments at food 1.4 and above, against {true:.0%} with true "
+        f"kinship. True kinship {effect} the slope of emission on kinship: {gap:+.3f}."
+    )
+
+
+def discrimination(study: Study) -> str:
+    plain, helped = (
+        analysis.excess(study, one, 1.8, "late_emission")
+        for one in ("the paper's model", "all three")
+    )
+    return (
+        f"At food 1.8, true rather than shuffled kinship changes emission by {plain:+.1%} in the "
+        f"paper's model, and by {helped:+.1%} once kinship is standardised, the network has a "
+        f"bias unit and parents survive."
+    )
+
+
+def real_clusters(study: Study) -> str:
+    evolved, mixed = (clusters.census(study, scramble) for scramble in (False, True))
+    counts = [mean(analysis.per_seed(one, "2 <= clusters <= 5")) for one in (evolved, mixed)]
+    ward = mean(analysis.per_seed(evolved, "ward") - analysis.per_seed(mixed, "ward"))
+    found = ward.versus(0, "more structure than", "less structure than", "much the structure of")
+    return (
+        f"The map shows 2 to 5 clusters in {counts[0]:.0%} of populations, and in {counts[1]:.0%} "
+        f"after their genes are scrambled. In the weights themselves, evolved populations have "
+        f"{found} scrambled ones: {ward:+.1%} of variance between four clusters."
+    )
+
+
+def seasons(study: Study) -> str:
+    def gap(changed: str, constant: str, first: int, last: int = 2 * TURN) -> Estimate:
+        return difference(
+            *(analysis.season(study, one, first, last) for one in (changed, constant))
+        )
+
+    lost, regained = (
+        gap("2.0, then 1.0", "always 1.0", TURN + 10, TURN + 10),
+        gap("1.0, then 2.0", "always 2.0", SETTLED),
+    )
+    return (
+        f"Ten generations after food falls from 2.0 to 1.0, emission differs by {lost:+.1%} from "
+        f"that of populations that never knew plenty. From {SETTLED - TURN} generations after it "
+        f"rises, emission differs by {regained:+.1%} from that of populations that always had it."
+    )
+
+
+def islands(study: Study) -> str:
+    def emission(competition: str, migration: float) -> Estimate:
+        runs = study.runs("islands", food=1.4, competition=competition, migration=migration)
+        return mean(runs["late_emission"])
+
+    return (
+        f"With no kin recognition, at food 1.4, robots on islands of four signal "
+        f"{emission('global', 0.05):.0%} of the time if 5% migrate, and "
+        f"{emission('global', 1):.0%} if all do. If 5% migrate but neighbours compete only with "
+        f"each other, it is {emission('local', 0.05):.0%}."
+    )
+
+
+def rule(study: Study) -> str:
+    mixed = analysis.hamilton(study, "mixed")
+    kinship, relatedness = (
+        mean(analysis.per_seed(mixed, one)) for one in ("late_kinship", "relatedness")
+    )
+    measured, assumed = (analysis.rule_accuracy(study, one) for one in ("measured", "assumed"))
+    return (
+        f"The paper's robots have a kinship of {kinship:.2f}, but a relatedness of "
+        f"{relatedness:.3f} to those whom they help. Across well-mixed and island runs, Hamilton's "
+        f"rule tells whether costly signalling rises or falls in {measured:.0%} with relatedness "
+        f"for r, and in {assumed:.0%} with kinship."
+    )
+
+
+def advantage(study: Study, name: str, measure: str = "late_emission") -> dict[str, Estimate]:
+    """Each condition of an experiment, minus its populations with shuffled kinship."""
+    runs: dict[str, pd.Series] = dict(
+        list(study.runs(name).groupby("condition", sort=False)[measure])
+    )
+    shuffled = runs.pop("shuffled")
+    return {label: difference(values, shuffled) for label, values in runs.items()}
+
+
+def noise(study: Study) -> str:
+    gains = advantage(study, "noise")
+    none, some, much = (gains[f"recognition_noise={level}"] for level in (0, 0.25, 1))
+    return (
+        f"Where kin recognition is favoured, it changes emission by {none:+.1%}. With errors of up "
+        f"to one standard deviation of kinship that is {some:+.1%}, and with up to four it is "
+        f"{much:+.1%}."
+    )
+
+
+def tags(study: Study) -> str:
+    gains = advantage(study, "tags")
+    return (
+        f"Recognition by the whole genome changes emission by {gains['whole genome']:+.1%}. By a "
+        f"neutral tag that is inherited with the genome it is {gains['linked tag']:+.1%}, and by "
+        f"one that recombines freely, so that cheats can wear it, {gains['free tag']:+.1%}."
+    )
+
+
+FINDINGS = (
+    Finding(
+        "controls",
+        "Do robots that never knew their kin pass the test of kin discrimination?",
+        controls,
+        "robustness",
+        headline=True,
+    ),
+    Finding(
+        "discrimination",
+        "When does kin recognition add to signalling?",
+        discrimination,
+        "robustness",
+    ),
+    Finding(
+        "clusters", "Are the clusters on the map of solutions real?", real_clusters, "robustness"
+    ),
+    Finding("seasons", "Does signalling remember the food of the past?", seasons),
+    Finding("islands", "Can islands do the work of kin recognition?", islands),
+    Finding("rule", "Does Hamilton's rule hold when r, b and c are measured?", rule),
+    Finding("noise", "How much error can kin recognition bear?", noise),
+    Finding("tags", "Does kin recognition survive a tag that cheats can wear?", tags),
+)
