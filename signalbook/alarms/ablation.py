@@ -1,7 +1,5 @@
 """Tests of an evolved pair in the two-agent task: the paper's ablations, and ours."""
 
-from typing import Any
-
 import numpy as np
 
 from signalbook.alarms.agent import Agent
@@ -9,6 +7,7 @@ from signalbook.alarms.arena import PAIRS
 from signalbook.alarms.network import TAU
 from signalbook.alarms.play import Trace, record
 from signalbook.channel import channel_measures
+from signalbook.engine import Columns, columns_of
 
 FRESH_TRIALS = 64
 ABLATIONS: dict[str, dict[str, float]] = {
@@ -35,13 +34,18 @@ def ablate(agent: Agent, fresh: int | None) -> dict[str, np.ndarray]:
     return {name: agent.under(**cut).survival(fresh) for name, cut in ABLATIONS.items()}
 
 
-def impair(agent: Agent) -> dict[str, Any]:
-    rows = [
-        (kind, float(level), agent.under(**changes).survival(FRESH_TRIALS).mean())
-        for kind, levels in IMPAIRMENTS.items()
-        for level, changes in levels.items()
-    ]
-    return dict(zip(("impairment", "level", "survival"), zip(*rows, strict=True), strict=True))
+def impair(agent: Agent) -> Columns:
+    return columns_of(
+        [
+            {
+                "impairment": kind,
+                "level": float(level),
+                "survival": agent.under(**changes).survival(FRESH_TRIALS).mean(),
+            }
+            for kind, levels in IMPAIRMENTS.items()
+            for level, changes in levels.items()
+        ]
+    )
 
 
 def _fitness(agent: Agent, f: np.ndarray) -> float:
@@ -49,7 +53,7 @@ def _fitness(agent: Agent, f: np.ndarray) -> float:
     return 1 - (weight * (1 - f.min()) + (1 - weight) * (1 - f.mean()))
 
 
-def controls(agent: Agent) -> dict[str, Any]:
+def controls(agent: Agent) -> Columns:
     """Fitness on new trials and with a precise σ; then survival with stand-ins for self-hearing."""
     params, precise = agent.params, agent.under(sigmoid="precise")
     taus = agent.genome[(TAU + params.neurons) * params.neurons :][: params.neurons]
@@ -81,17 +85,19 @@ def _average(values: np.ndarray, chosen: np.ndarray) -> float:
     return float(values.sum(where=chosen, dtype=float) / max(1, chosen.sum()))
 
 
-def behaviour(agent: Agent) -> dict[str, Any]:
+def behaviour(agent: Agent) -> Columns:
     rows = []
     for ablation in ("Full", "NoSelf", "NoSocial"):
         trace, sentinel = _observe(agent, ablation)
         safe, stride = trace.cover == trace.safe, np.sqrt((trace.move**2).sum(-1))
         for role, acting in {"sentinel": sentinel, "partner": ~sentinel}.items():
             for place, there in {"safe": safe, "unsafe": ~safe}.items():
-                means = (_average(one, acting & there) for one in (trace.call, stride))
-                rows.append((ablation, role, place, (acting & there).mean() * 2, *means))
-    names = ("ablation", "role", "place", "time", "calling", "stride")
-    return dict(zip(names, zip(*rows, strict=True), strict=True))
+                chosen = acting & there
+                rows.append(
+                    {"ablation": ablation, "role": role, "place": place, "time": chosen.mean() * 2}
+                    | {"calling": _average(trace.call, chosen), "stride": _average(stride, chosen)}
+                )
+    return columns_of(rows)
 
 
 def channel(agent: Agent) -> dict[str, float]:

@@ -8,10 +8,13 @@ import pandas as pd
 from scipy import stats
 from scipy.spatial.distance import cdist
 
+from signalbook.alarms import paper
+from signalbook.alarms.ablation import ABLATIONS
 from signalbook.alarms.agent import Agent
 from signalbook.alarms.measures import agents_of
 from signalbook.alarms.profiling import ALARM, MAIN, REGULATORY, SAFETY, Classifier, by_input
-from signalbook.estimates import Estimate, bootstrap, difference
+from signalbook.alarms.search import AXES
+from signalbook.estimates import Estimate, bootstrap, difference, exact, mean
 from signalbook.study import Study
 
 TESTED_ON = "training"  # the paper's Full condition scores 1.0, as only these trials guarantee
@@ -42,6 +45,16 @@ def stored_agents(study: Study, experiment: str) -> list[Agent]:
 def of(frame: pd.DataFrame, group: str, column: str) -> pd.Series:
     """A column, for the agents of one strategy or of one timing."""
     return frame.loc[(frame["strategy"] == group) | (frame["timing"] == group), column]
+
+
+def table_2(frame: pd.DataFrame, reported: bool = False) -> pd.DataFrame:
+    """Mean survival by strategy and ablation; if `reported`, with the paper's row under each."""
+    rows = []
+    for strategy, values in zip(MAIN, paper.SURVIVAL, strict=True):
+        ours = frame[frame["strategy"] == strategy]
+        rows.append([strategy, len(ours), *(mean(ours[one]) for one in ABLATIONS)])
+        rows += [["(paper)", paper.COUNTS[strategy], *map(exact, (1, *values))]] * reported
+    return pd.DataFrame(rows, columns=["Strategy", "n", *ABLATIONS])
 
 
 def superiority(first: Any, second: Any) -> Estimate:
@@ -135,14 +148,9 @@ def medoids(study: Study, experiment: str) -> dict[str, Agent]:
 def threshold_variants() -> dict[str, Classifier]:
     """Our classifier with one threshold or reading changed at a time."""
     base = Classifier()
-    changes: dict[str, tuple[Any, ...]] = {
-        "call_threshold": (1, 10, 30, 50),
+    changes = AXES | {
         "call_change": (1, 25, 50, 100, 200),
         "movement_threshold": (0.1, 0.5, 1, 2, 10),
-        "movement": ("path", "displacement", "controls", "deflection"),
-        "output": ("calls", "voice"),
-        "timing_rule": ("level", "quiet baseline", "above baseline", "contrast"),
-        "must_lose": (False, True),
     }
     return {"our classifier": base} | {
         f"{name}={value}": base.replace(**{name: value})
@@ -158,7 +166,7 @@ def weakest_step(study: Study, experiment: str) -> Estimate:
     steps = [
         difference(*(of(frame, one, "NoSelf") for one in pair))
         for label, classifier in threshold_variants().items()
-        if label.startswith(("our", "call_", "movement_"))
+        if label.startswith(("our", "call_", "movement_threshold"))
         for frame in [agents(study, experiment, classifier=classifier)]
         for pair in (MAIN[:2], MAIN[1:])
     ]
@@ -166,6 +174,6 @@ def weakest_step(study: Study, experiment: str) -> Estimate:
 
 
 def reference(profiles: pd.DataFrame) -> np.ndarray:
-    """How far an agent's call rate depends on which cover is safe, from 0 to 1."""
+    """An agent's call rate when cover 0 is safe, minus that when cover 1 is."""
     calls = by_input(profiles, "calls")[:, 0] / 100
-    return abs(calls[:, 0, 0] + calls[:, 1, 1] - calls[:, 0, 1] - calls[:, 1, 0]) / 2
+    return (calls[:, 0, 0] + calls[:, 1, 1] - calls[:, 0, 1] - calls[:, 1, 0]) / 2

@@ -128,7 +128,7 @@ RANKINGS = tuple(
     Claim(
         f"{IDS[first]}_over_{IDS[second]}",
         "Fig. 5",
-        f"NoSelf: the chance that one of the {NAMES[first]} outlives one of the {NAMES[second]} (Mann–Whitney)",
+        f"NoSelf: how often {NAMES[first]} outlive {NAMES[second]} (Mann–Whitney)",
         MOST,
         0.3,
         between("NoSelf", first, second, analysis.superiority),
@@ -264,7 +264,7 @@ CLAIMS = (
     Claim(
         "discrimination",
         "Fig. 2",
-        "Movement discrimination without self-hearing: alarm indicators minus self-regulatory callers",
+        "NoSelf movement discrimination: alarm indicators minus self-regulatory callers",
         ABOVE,
         40,
         between("discrimination", ALARM, REGULATORY),

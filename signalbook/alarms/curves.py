@@ -7,7 +7,7 @@ from signalbook.kernels.vectors import Vector, convert, fma, view
 
 
 @inline
-def clamp(x: Vector, limit: float) -> Vector:
+def clamp(x: Vector, limit: float | np.float32) -> Vector:
     return np.minimum(np.maximum(x, -limit), limit)
 
 

@@ -19,7 +19,7 @@ from signalbook.pages.theme import GREY, INK, ORANGE, PURPLE, canvas
 
 ROLES = {"sentinel": INK, "partner": PURPLE}
 SAFE, UNSAFE = "#CDEBDD", "#EFE7DA"
-EMBLEM_SEED = 0
+EMBLEM_SEED = 986  # a stored alarm indicator
 
 
 def cycle(trace: Trace, trial: int, attack: int = 0) -> pd.DataFrame:
@@ -43,14 +43,19 @@ def cycle(trace: Trace, trial: int, attack: int = 0) -> pd.DataFrame:
     return pd.concat(frames, ignore_index=True)
 
 
-def escape(agent: Agent) -> pd.DataFrame:
-    """The first cycle of the training trial in which the sentinel spends longest in danger, among
-    those that both agents start in danger, if there are any."""
-    trace = agent.watch()
-    danger = (trace.cover != trace.safe)[..., : agent.params.cycle_steps]
-    sentinel = trace.warned[..., agent.params.cycle_steps - 1]
-    order = np.lexsort(((danger.sum(2) * sentinel).sum(1), danger[..., 0].all(1)))
-    return cycle(trace, order[-1])
+def escape(agent: Agent, loud: bool = True) -> pd.DataFrame:
+    """A cycle worth watching, with the predator that the sentinel calls more for, or less.
+
+    Of the first cycles of 32 fresh trials, it prefers those that both agents survive, then those
+    that both start in danger, then the sentinel's longest time in danger.
+    """
+    trace, steps = agent.watch(fresh=32), agent.params.cycle_steps
+    danger, safe = (trace.cover != trace.safe)[..., :steps], trace.safe[:, 0, 0]
+    sentinel = trace.warned[..., steps - 1]
+    calling = (trace.call[..., :steps].sum(2) * sentinel).sum(1)
+    louder = (np.bincount(safe, calling, 2) / np.bincount(safe, minlength=2).clip(1)).argmax()
+    wishes = (safe == louder) == loud, trace.survived[..., 0].all(1), danger[..., 0].all(1)
+    return cycle(trace, np.lexsort([(danger.sum(2) * sentinel).sum(1), *wishes[::-1]])[-1])
 
 
 def _ground(ax: Axes, steps: pd.DataFrame, cells: int) -> None:
@@ -64,15 +69,16 @@ def _ground(ax: Axes, steps: pd.DataFrame, cells: int) -> None:
 def _trail(ax: Axes, rows: pd.DataFrame) -> None:
     points = rows[["x", "y"]].to_numpy()
     moves = (np.diff(points, axis=0) + WORLD / 2) % WORLD - WORLD / 2
-    calls = rows["call"].to_numpy()[:-1]
-    # Drawn from both ends, so that a step over the edge shows on both sides.
-    for starts, shift in ((points[:-1], moves), (points[1:], -moves)):
-        colours = np.where(calls > 0.5, ORANGE, ROLES[rows["role"].iloc[0]])
-        ax.add_collection(
-            LineCollection(
-                list(np.stack([starts, starts + shift], 1)), colors=colours, lw=0.9, alpha=0.55
-            )
-        )
+    # A step over the edge is drawn from both of its ends.
+    wrapped = (abs(np.diff(points, axis=0)) > WORLD / 2).any(1)
+    ahead, behind = (
+        np.stack(ends, 1)
+        for ends in ((points[:-1], points[:-1] + moves), (points[1:] - moves, points[1:]))
+    )
+    lines, calling = np.concatenate([ahead, behind[wrapped]]), rows["call"].to_numpy()[:-1] > 0.5
+    loud = lines[np.concatenate([calling, calling[wrapped]])]
+    ax.add_collection(LineCollection(list(loud), colors=ORANGE, lw=4, capstyle="round", zorder=1))
+    ax.add_collection(LineCollection(list(lines), colors=ROLES[rows["role"].iloc[0]], lw=0.8))
 
 
 def draw_cycle(ax: Axes, steps: pd.DataFrame, cells: int) -> None:
@@ -81,18 +87,13 @@ def draw_cycle(ax: Axes, steps: pd.DataFrame, cells: int) -> None:
     for _, rows in steps[steps["alive"]].groupby("agent"):
         _trail(ax, rows)
         for end, marker in ((0, "o"), (-1, "X")):
-            style = {
-                "color": ROLES[rows["role"].iloc[0]],
-                "mec": "white",
-                "ms": 8,
-                "clip_on": False,
-            }
-            ax.plot(rows["x"].iloc[end], rows["y"].iloc[end], marker, **style)
+            x, y, role = rows[["x", "y", "role"]].iloc[end]
+            ax.plot(x, y, marker, color=ROLES[role], mec="white", ms=8, clip_on=False)
 
 
-def _key(figure: Figure, calling: bool = True) -> None:
+def _key(figure: Figure) -> None:
     marks = [Line2D([], [], color=colour, marker="o", label=role) for role, colour in ROLES.items()]
-    marks += [Line2D([], [], color=ORANGE, lw=2, label="calling")] * calling
+    marks += [Line2D([], [], color=ORANGE, lw=4, label="calling")]
     cover = [Patch(color=SAFE, label="safe"), Patch(color=UNSAFE, label="unsafe")]
     figure.legend(handles=[*marks, *cover], loc="outside lower center", ncols=5, columnspacing=1)
 
@@ -107,23 +108,29 @@ def paths(cycles: Mapping[str, pd.DataFrame], cells: int, height: float = 2.7) -
     return figure
 
 
-def calls(cycles: Mapping[str, pd.DataFrame]) -> Figure:
-    """When each agent calls, over the cover that it is in (Fig. 4)."""
-    figure, axes = canvas(max(1, len(cycles)), 1, 4, squeeze=False, sharex=True)
-    for ax, (title, steps) in zip(axes[:, 0], cycles.items(), strict=False):
-        roles = steps.sort_values(["role", "step"]).groupby("agent", sort=False)
-        for base, (_, rows) in enumerate(roles):
-            edges = np.arange(len(rows) + 1)
-            ax.stairs(base + 0.9 + 0 * rows["call"], edges, baseline=base, fill=True, color=UNSAFE)
-            ax.stairs(
-                base + 0.9 * rows["in_safe_cover"], edges, baseline=base, fill=True, color=SAFE
-            )
-            ax.stairs(
-                base + 0.2 + 0.5 * rows["call"], edges, baseline=base + 0.2, fill=True, color=ORANGE
-            )
-        ax.set_yticks([0.45, 1.45], roles["role"].first())
-        ax.set(title=title, xlim=(0, len(steps) // 2))
-    axes[-1, 0].set_xlabel("steps since the start of the cycle")
+def _timeline(ax: Axes, steps: pd.DataFrame) -> None:
+    roles = steps.sort_values(["role", "step"]).groupby("agent", sort=False)
+    for base, (_, rows) in enumerate(roles):
+        edges = np.arange(len(rows) + 1)
+        for floor, height, colour in (
+            (base, np.full(len(rows), 0.9), UNSAFE),
+            (base, 0.9 * rows["in_safe_cover"], SAFE),
+            (base + 0.3, 0.3 * rows["call"], ORANGE),
+        ):
+            ax.stairs(floor + height, edges, baseline=floor, fill=True, color=colour)
+    ax.set_yticks([0.45, 1.45], roles["role"].first())
+    ax.set_xlim(0, len(steps) // 2)
+
+
+def calls(loud: Mapping[str, pd.DataFrame], quiet: Mapping[str, pd.DataFrame]) -> Figure:
+    """When each agent calls, over the cover that it is in (Fig. 4), for each predator."""
+    figure, axes = canvas(max(1, len(loud)), 2, 4, squeeze=False, sharex=True, sharey=True)
+    for (left, right), title in zip(axes, loud, strict=False):
+        _timeline(left, loud[title])
+        _timeline(right, quiet[title])
+        left.set_title(title)
+    axes[-1, 0].set_xlabel("step, with one predator")
+    axes[-1, 1].set_xlabel("step, with the other")
     marks = {"calling": ORANGE, "in safe cover": SAFE, "in unsafe cover": UNSAFE}
     figure.legend(
         handles=[Patch(color=c, label=name) for name, c in marks.items()],
@@ -151,7 +158,7 @@ def film(steps: pd.DataFrame, cells: int) -> tuple[Figure, Callable[[int], None]
             last = rows.iloc[-1]
             ax.scatter(last["x"], last["y"], 700 * last["call"], ORANGE, alpha=0.5, lw=0)
             ax.scatter(last["x"], last["y"], 110, ROLES[last["role"]], ec="white", zorder=3)
-        ax.set_title(f"attack {attack + 1} in {steps['step'].max() + 1 - step} steps")
+        ax.set_title(f"steps until attack {attack + 1}: {steps['step'].max() + 1 - step}")
 
     return figure, draw
 

@@ -64,7 +64,6 @@ FACTORIAL = {
     if sum(picks) % 2 == 0
 }
 HEARING: dict[str, dict[str, Any]] = {
-    "paper": {},
     "no self-hearing": {"self_gain": 0},
     "delay 20": {"self_delay": 20},
     "graded call": {"graded": True},

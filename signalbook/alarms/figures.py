@@ -14,8 +14,19 @@ from signalbook.alarms import paper
 from signalbook.alarms.diagrams import emblem
 from signalbook.alarms.profiling import MAIN
 from signalbook.alarms.simulation import Run
-from signalbook.estimates import summarise
-from signalbook.pages.theme import BLUE, GREEN, GREY, INK, RED, canvas, curve, forest, published
+from signalbook.estimates import number, summarise
+from signalbook.pages.theme import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    PURPLE,
+    RED,
+    canvas,
+    curve,
+    forest,
+    published,
+)
 
 __all__ = ["emblem"]
 
@@ -38,10 +49,8 @@ def _key(figure: Figure, names: Any = MAIN, marked: bool = False) -> None:
 def _scatter(ax: Axes, x: Any, y: Any, strategies: Any) -> None:
     kinds = np.where(np.isin(strategies, MAIN), strategies, OTHER)
     for kind, colour in COLOURS.items():
-        points = (np.asarray(one)[kinds == kind] for one in (x, y))
-        ax.scatter(
-            *points, s=20, color=colour, marker=MARKERS[kind], alpha=0.75, ec="white", lw=0.3
-        )
+        xs, ys = (np.asarray(one)[kinds == kind] for one in (x, y))
+        ax.scatter(xs, ys, s=20, color=colour, marker=MARKERS[kind], alpha=0.75, ec="white", lw=0.3)
 
 
 def history(run: Run) -> tuple[Figure, pd.DataFrame]:
@@ -79,6 +88,7 @@ def landscape(agents: pd.DataFrame) -> Figure:
     _scatter(ax, agents["total_calls"], agents["discrimination"], agents["strategy"])
     ax.axhline(1, color=GREY, lw=0.8, ls=":")
     ax.set(xlabel="calls in the three conditions, of 300 steps", yscale="symlog")
+    ax.yaxis.set_major_formatter(lambda value, _: number(value))
     ax.set_ylabel("unsafe − safe movement,\nwithout self-hearing")
     _key(figure, COLOURS)
     return figure
@@ -146,8 +156,40 @@ def classifier_fits(found: pd.DataFrame) -> Figure:
         xlabel="threat callers that depend on self-hearing",
         ylabel="NoSelf of self-regulatory callers",
     )
-    ax.legend(loc="upper left")
+    figure.legend(loc="outside upper center")
     return figure
+
+
+def reference(agents: pd.DataFrame) -> Figure:
+    figure, ax = canvas(height=2.8)
+    kinds = agents["strategy"].where(agents["strategy"].isin(MAIN), OTHER)
+    parts = [agents.loc[kinds == kind, "reference"] for kind in COLOURS]
+    ax.hist(parts, np.arange(-0.025, 1.05, 0.05), stacked=True, color=list(COLOURS.values()))
+    ax.set(xlabel="change in call rate with the predator", ylabel="agents")
+    _key(figure, COLOURS)
+    return figure
+
+
+def sizes(runs: pd.DataFrame, competent: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
+    """What evolves, and how much it relies on self-hearing, against the number of neurons."""
+    figure, (left, right) = canvas(1, 2, 3, sharex=True)
+    runs, plotted = runs.assign(competent=runs.index.isin(competent.index)), []
+    for ax, rows, measure, colour in (
+        (left, runs, "competent", GREY),
+        (left, runs, "perfect", INK),
+        (right, competent, "reliance", INK),
+    ):
+        plotted.append(summarise(rows, "neurons", measure).assign(measure=measure))
+        curve(ax, plotted[-1], "neurons", color=colour, label=measure)
+        ax.set(xscale="log", xlabel="neurons")
+    ticks = runs["neurons"].unique()
+    left.set_xticks(ticks, ticks)
+    left.minorticks_off()
+    left.set(ylabel="share of runs", ylim=(0, 1))
+    left.legend(loc="center right")
+    right.axhline(0, color=GREY, lw=0.8)
+    right.set_ylabel("survival added by self-hearing")
+    return figure, pd.concat(plotted)
 
 
 def impairments(rows: pd.DataFrame, labels: Mapping[str, str]) -> tuple[Figure, pd.DataFrame]:
@@ -205,20 +247,21 @@ def cross_play(pairs: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
     )
     left.set(xlabel="", ylabel="", title="Mean survival")
     bins = np.linspace(0, 1, 21)
-    right.hist(pairs["mixed"], bins, color=INK, alpha=0.75, label="mixed")
-    right.hist(pairs["clonal"], bins, color=GREY, histtype="step", lw=1.5, label="with a clone")
-    right.set(xlabel="survival", ylabel="pairs", title="Every pair")
+    for alike, label, colour in ((True, "same predator", PURPLE), (False, "different", GREY)):
+        chosen = pairs.loc[pairs["same_code"] == alike, "mixed"]
+        right.hist(chosen, bins, color=colour, alpha=0.7, label=label)
+    right.set(xlabel="survival", ylabel="pairs", title="By what each calls for")
+    right.margins(y=0.3)
     right.legend(loc="upper left")
     return figure, data
 
 
 def behaviour_map(distances: np.ndarray, cells: np.ndarray, strategies: Any) -> Figure:
     figure, ax = canvas(height=4.3)
-    image = ax.imshow(distances.T, cmap="Greys", alpha=0.55, origin="lower")
+    image = ax.imshow(distances.T, cmap="Greys", alpha=0.35, origin="lower")
     figure.colorbar(image, ax=ax, label="distance to neighbouring cells", shrink=0.8)
-    _scatter(
-        ax, *(cells + np.random.default_rng(0).uniform(-0.36, 0.36, cells.shape)).T, strategies
-    )
+    x, y = (cells + np.random.default_rng(0).uniform(-0.36, 0.36, cells.shape)).T
+    _scatter(ax, x, y, strategies)
     ax.set_axis_off()
     _key(figure, COLOURS)
     return figure

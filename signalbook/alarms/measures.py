@@ -111,7 +111,7 @@ class Profiles(OfAgent):
 
 
 class Strategies(Classifier, Table):
-    """Each agent's strategy, from its stored profile. The fields are the classifier's thresholds."""
+    """Each agent's strategy, from its stored profile, under the thresholds that are given."""
 
     name: ClassVar[str] = "strategies"
     source: ClassVar[Table] = Profiles()

@@ -6,6 +6,7 @@ to 1: the three strategy shares, the two dependency rates of Table 1 and the nin
 
 from collections.abc import Iterable
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from signalbook.alarms import paper
 from signalbook.alarms.profiling import MAIN, Classifier
 from signalbook.estimates import Estimate, bootstrap
 
-AXES = {
+AXES: dict[str, tuple[Any, ...]] = {
     "output": ("calls", "voice"),
     "call_threshold": (1, 10, 30, 50),
     "timing_rule": ("level", "quiet baseline", "above baseline", "contrast"),

@@ -21,12 +21,13 @@ def cross_play(study: Study, experiment: str) -> pd.DataFrame:
     """Survival of pairs from two runs, on fresh trials, beside the mean of their own clonal pairs.
 
     Agents pair off in order of seed. Within a pairing of strategies none is used twice.
+    A pair has the `same_code` if both call more for the same predator.
     """
     agents, frame = (
         analysis.stored_agents(study, experiment),
         analysis.agents(study, experiment, "fresh"),
     )
-    rows = []
+    code, rows = np.sign(analysis.reference(study.table(experiment, "profiles"))), []
     for kinds in combinations_with_replacement(MAIN, 2):
         first, second = (np.flatnonzero(frame["strategy"] == kind) for kind in kinds)
         if kinds[0] == kinds[1]:
@@ -34,8 +35,9 @@ def cross_play(study: Study, experiment: str) -> pd.DataFrame:
         for pair in zip(first, second, strict=False):
             host, genomes = agents[pair[0]], np.stack([agents[one].genome for one in pair])
             mixed = survival(host.params, genomes, *host.trials(FRESH_TRIALS), np.arange(2)).mean()
-            rows.append((*kinds, mixed, *frame.loc[list(pair), ["Full", "NoSocial"]].mean()))
-    return pd.DataFrame(rows, columns=["first", "second", "mixed", "clonal", "deaf"])
+            alike = code[pair[0]] == code[pair[1]]
+            rows.append((*kinds, alike, mixed, frame.loc[list(pair), "Full"].mean()))
+    return pd.DataFrame(rows, columns=["first", "second", "same_code", "mixed", "clonal"])
 
 
 def behaviour_map(points: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

@@ -3,7 +3,8 @@ import pytest
 from scipy.integrate import solve_ivp
 from scipy.special import expit
 
-from signalbook.alarms import Params, play
+from benchmarks.alarms import plain_survival
+from signalbook.alarms import Agent, Params, play
 from signalbook.alarms.arena import (
     COVER,
     HEADING,
@@ -142,3 +143,12 @@ def test_playing_an_agent_its_own_calls_changes_nothing_and_silence_is_no_self()
             play.record(params, genome, KEY, TRIALS[:32], 0 * trace.call).x, deaf.x
         )
         assert np.array_equal(trace.survived, play.survival(params, genome, KEY, TRIALS[:32]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("change", [{}, {"sigmoid": "fast", "graded": True, "self_delay": 4}])
+def test_the_benchmarks_baseline_plays_the_same_task(change):
+    params = Params(**CALM | change)
+    for genome in random_genomes(params, 5):
+        ours = Agent(params, 1, genome, 0).survival()
+        assert np.isclose(plain_survival(params, 1, genome), ours).mean() >= 0.9
