@@ -1,8 +1,9 @@
 """A paper's claims as data, the one rule that judges them, and the book's own findings."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import hypot, inf, isfinite
+from math import hypot, inf, isfinite, log10
 
 import pandas as pd
 
@@ -33,7 +34,14 @@ class Value:
         return abs(ours.value - self.value) <= self.rounding + hypot(reach, theirs) + 1e-12
 
     def describe(self, spec: str) -> str:
-        return number(self.value, spec)
+        """The number in our format, without zeros that the paper did not print."""
+        text = number(self.value, spec)
+        if self.rounding and (parts := re.fullmatch(r"(.*)\.(\d+)(%?)", text)):
+            whole, decimals, percent = parts.groups()
+            printed = max(0, round(-log10(2 * self.rounding)) - 2 * len(percent))
+            decimals = decimals[:printed] + decimals[printed:].rstrip("0")
+            return f"{whole}.{decimals}".rstrip(".") + percent
+        return text
 
 
 @dataclass(frozen=True)

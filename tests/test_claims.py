@@ -38,6 +38,11 @@ def test_the_rule(published, ours, expected):
     assert verdict(published, 0.1, ours) == expected
 
 
+def test_a_published_value_shows_only_its_own_digits():
+    shown = [Value(0.87, 0.005), Value(0.39, 0.0005), Value(0.875, 0.005), Value(0.87)]
+    assert [one.describe(".2%") for one in shown] == ["87%", "39.0%", "87.5%", "87.00%"]
+
+
 @given(st.floats(-1, 1), st.floats(0.051, 10))
 def test_a_wide_interval_never_passes(value, reach):
     assert verdict(Value(0.0), 0.1, around(value, reach)) == "inconclusive"

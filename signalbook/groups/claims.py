@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from signalbook.claims import Claim, Range, Value
 from signalbook.estimates import Estimate, difference, exact, mean
@@ -20,13 +21,6 @@ ABOVE, BELOW = Range(low=0), Range(high=0)
 def average(experiment: str, measure: str, condition: str | None = None, **where: Any) -> Estimator:
     """The mean of a column of `runs`, or of an expression over its columns."""
     return lambda study: mean(study.runs(experiment, condition, **where).eval(measure))
-
-
-def gap(experiment: str, measure: str, first: str, second: str) -> Estimator:
-    """`average` in one condition, minus that in another."""
-    return lambda study: difference(
-        *(study.runs(experiment, condition).eval(measure) for condition in (first, second))
-    )
 
 
 def of_groups(measure: str, kind: str) -> Estimator:
@@ -94,6 +88,24 @@ def second_system_steps(study: Study) -> Estimate:
 def unequal_hybrids(study: Study) -> Estimate:
     skewed = study.runs("rare", network_speed=1)
     return difference(skewed["hybrid_share"], study.runs("baseline")["hybrid_share"])
+
+
+def speed_offsets(study: Study) -> Estimate:
+    runs = pd.concat([study.runs("unequal"), study.runs("rare")])
+    shares = runs.pivot_table("hybrid_share", "seed", "network_speed")
+    return mean(shares[100] - shares[1])
+
+
+def ratio_effect(side: str) -> Estimator:
+    def estimate(study: Study) -> Estimate:
+        runs = study.runs("ratios")
+        moved, equal = (
+            runs.query(one).groupby("seed")["n_systems"].mean()
+            for one in (side, "discount == tremble")
+        )
+        return mean(moved - equal)
+
+    return estimate
 
 
 def share(
@@ -542,10 +554,10 @@ CLAIMS = (
     Claim(
         "rare_offset",
         "Fig. S5b",
-        "Network speed 100 offsets this: gain in share over speed 1",
+        "With unequal states, speed 100 gives more hybrid agents than speed 1: the gain",
         ABOVE,
         0.1,
-        gap("rare", "hybrid_share", P9 + "100", P9 + "1"),
+        speed_offsets,
         ".3f",
     ),
     Claim(
@@ -633,18 +645,18 @@ CLAIMS = (
     Claim(
         "low_ratio",
         "Supplement: discount and tremble",
-        "Tremble of twice the discount: fewer systems",
+        "Tremble above discount gives fewer groups: the mean change",
         BELOW,
         0.5,
-        gap("ratios", "n_systems", "0.5", "1"),
+        ratio_effect("discount < tremble"),
     ),
     Claim(
         "high_ratio",
         "Supplement: discount and tremble",
-        "Discount of twice the tremble: more systems",
+        "Discount above tremble gives more groups: the mean change",
         ABOVE,
         0.5,
-        gap("ratios", "n_systems", "2", "1"),
+        ratio_effect("discount > tremble"),
     ),
     Claim(
         "high_tremble",

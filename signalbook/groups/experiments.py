@@ -134,7 +134,7 @@ EXPERIMENTS = {
         BY_THRESHOLD,
         short("ratios", 100, 8, RATIOS),
         short("zero", 30, 4, {name: {name: 0} for name in RATES}, size=MEDIUM),
-        full("symmetric", 60, 8, {"symmetric": {"symmetric": True}}),
+        full("symmetric", 100, 8, {"symmetric": {"symmetric": True}}),
     ),
     "robustness": (
         BASELINE,
