@@ -1,0 +1,70 @@
+"""The conventions engine beside its plain oracle, jitted, and its analyses beside networkx."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import networkx as nx
+
+from benchmarks.timing import Comparison, best
+from signalbook import conventions
+from signalbook.conventions.positions import static_features
+from signalbook.conventions.society import network_of
+from signalbook.conventions.vitality import closeness_vitality
+from tests.conventions import oracle
+
+SIZES = {"small": {"steps": 1000}, "paper": {}, "ten times": {"agents": 5000}}
+UNTUNED: dict[str, dict[str, Any]] = {
+    "2 × 2 game": {"states": 2, "messages": 2},
+    "8 × 12 game": {"states": 8, "messages": 12},
+    "4 × 40 game": {"states": 4, "messages": 40},
+    "no inhibition, so no game is skipped": {"inhibition": 0},
+    "failure raises the black ball alone": {"failure": "black"},
+    "deferred updates": {"updates": "deferred"},
+    "karate club": {"network": nx.karate_club_graph(), "steps": 20_000},
+}
+
+
+def _game(label: str, params: conventions.Params, target: float | None = None) -> Comparison:
+    games = 2 * len(network_of(params, 0).edges) * params.steps
+    seconds = []
+    for simulate in (conventions.simulate, oracle.simulate):
+        simulate(params.replace(steps=1), 0)
+        seconds.append(
+            best(lambda simulate=simulate: simulate(params, 0), 2 if target else 1) / games
+        )
+    return Comparison(
+        f"conventions, one game: {label}", seconds[0], "plain numba", seconds[1], target
+    )
+
+
+def _scaling(agents: int) -> Comparison:
+    params = conventions.Params(agents=agents, steps=500)
+    games = 2 * len(network_of(params, 0).edges) * params.steps
+    seconds = best(lambda: conventions.simulate(params), 1)
+    return Comparison(f"conventions, one game: {agents:,} agents, 500 steps", seconds / games)
+
+
+def comparisons() -> Iterator[Comparison]:
+    yield _game("the paper's setting", conventions.Params(steps=20_000), 6)
+    for label, changes in UNTUNED.items():
+        yield _game(label, conventions.Params(**{"steps": 2000} | changes))
+    yield from map(_scaling, (500, 5000, 50_000))
+
+    run = conventions.simulate(conventions.Params(steps=1000))
+    network, graph = run.network, run.network.graph()
+    yield Comparison(
+        "conventions, five centralities", best(lambda: static_features.__wrapped__(network), 1)
+    )
+    ours = best(lambda: closeness_vitality(network), 2)
+    theirs = len(graph) * best(lambda: nx.closeness_vitality(graph, "0", wiener_index=0), 1)
+    yield Comparison(
+        "conventions, closeness vitality", ours, "networkx, scaled from one node", theirs
+    )
+    yield Comparison(
+        "conventions, 500 plantings", best(lambda: conventions.Plantings().measure(run), 1)
+    )
+
+
+if __name__ == "__main__":
+    for comparison in comparisons():
+        print(comparison, flush=True)

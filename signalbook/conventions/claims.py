@@ -1,0 +1,215 @@
+"""Every number and result that Mühlenbernd (2014) states, in the text that was available to us."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from signalbook.claims import Claim, Range
+from signalbook.conventions import analysis
+from signalbook.conventions.measures import CONVENTIONS_BAND, SUCCESS_BAND
+from signalbook.estimates import Estimate, bootstrap, mean, ratio
+from signalbook.study import Study
+
+Estimator = Callable[[Study], Estimate]
+ABOVE, BELOW, MOST = Range(low=0), Range(high=0), Range(low=0.5, null=0.05)
+SUCCESS = Range(*SUCCESS_BAND)
+CONVENTIONS = Range(*CONVENTIONS_BAND, null=8)  # the point is that there are more than at the start
+GLOBAL, THEORY = "Global values", "Conclusion"
+
+
+def average(experiment: str, measure: str) -> Estimator:
+    """The mean of a column of `runs`, or of an expression over its columns."""
+    return lambda study: mean(study.runs(experiment).eval(measure))
+
+
+def correlation(pair: str) -> Estimator:
+    return lambda study: mean(analysis.with_correlations(study, "baseline")[pair])
+
+
+def fleeting(study: Study) -> Estimate:
+    runs = study.runs("baseline")
+    return ratio(runs["n_founded"] - runs["n_lasting"], runs["n_founded"])
+
+
+def force_and_success(study: Study) -> Estimate:
+    runs = study.runs("baseline")
+    return bootstrap(
+        lambda *pair: np.corrcoef(*pair)[0, 1], runs["force"], runs["success"], paired=True
+    )
+
+
+def clustering(study: Study) -> Estimate:
+    return mean(study.table("agents", "positions").groupby("seed")["CL"].mean())
+
+
+CLAIMS = (
+    Claim(
+        "success_early",
+        GLOBAL,
+        "Success is around 0.85 by step 1,000",
+        SUCCESS,
+        0.05,
+        average("baseline", "success_early"),
+        ".3f",
+        fitted=True,
+    ),
+    Claim(
+        "conventions_early",
+        GLOBAL,
+        "There are around 25 conventions by step 1,000",
+        CONVENTIONS,
+        5,
+        average("baseline", "conventions_early"),
+        ".1f",
+        fitted=True,
+    ),
+    Claim(
+        "success",
+        GLOBAL,
+        "Success stays there: its mean over the second half",
+        SUCCESS,
+        0.05,
+        average("baseline", "success"),
+        ".3f",
+        fitted=True,
+    ),
+    Claim(
+        "conventions",
+        GLOBAL,
+        "So does the number of conventions",
+        CONVENTIONS,
+        5,
+        average("baseline", "n_conventions"),
+        ".1f",
+        fitted=True,
+    ),
+    Claim(
+        "success_band",
+        GLOBAL,
+        "Success keeps between 0.8 and 0.9: share of steps from 1,000 on",
+        Range(low=0.9, null=0.5),
+        0.2,
+        average("baseline", "success_in_band"),
+        ".0%",
+        fitted=True,
+    ),
+    Claim(
+        "conventions_band",
+        GLOBAL,
+        "Conventions keep between 20 and 30: share of steps from 1,000 on",
+        Range(low=0.9, null=0.5),
+        0.2,
+        average("baseline", "conventions_in_band"),
+        ".0%",
+        fitted=True,
+    ),
+    # No trend: within a tenth of the band's width. A strong swing: its width, give or take half.
+    Claim(
+        "success_trend",
+        GLOBAL,
+        "Success has no long-run trend: last quarter minus first",
+        Range(-0.01, 0.01),
+        0.02,
+        average("baseline", "success_trend"),
+        ".3f",
+        fitted=True,
+    ),
+    Claim(
+        "conventions_trend",
+        GLOBAL,
+        "Nor has the number of conventions",
+        Range(-1, 1),
+        2,
+        average("baseline", "conventions_trend"),
+        ".1f",
+        fitted=True,
+    ),
+    Claim(
+        "success_swing",
+        GLOBAL,
+        "Success oscillates over about 0.1: the span of 95% of late steps",
+        Range(0.05, 0.15, null=0),
+        0.03,
+        average("baseline", "success_swing"),
+        ".3f",
+    ),
+    Claim(
+        "conventions_swing",
+        GLOBAL,
+        "The number of conventions oscillates over about 10",
+        Range(5, 15, null=0),
+        3,
+        average("baseline", "conventions_swing"),
+        ".1f",
+    ),
+    Claim(
+        "rise",
+        "Fig. 2",
+        "New conventions win regions within 10,000 steps: runs with one",
+        MOST,
+        0.25,
+        average("opening", "n_risen > 0"),
+        ".0%",
+        fitted=True,
+    ),
+    Claim(
+        "fall",
+        "Fig. 2",
+        "Regional conventions die out within 10,000 steps: runs with one",
+        MOST,
+        0.25,
+        average("opening", "n_fallen > 0"),
+        ".0%",
+    ),
+    Claim(
+        "fleeting",
+        "Simulating language change",
+        "Most innovations vanish at once: new conventions gone within 100 steps",
+        MOST,
+        0.1,
+        fleeting,
+        ".1%",
+    ),
+    Claim(
+        "force",
+        "Reinforcement learning and innovation",
+        "The force of innovation falls as success rises: correlation over runs",
+        BELOW,
+        0.3,
+        force_and_success,
+    ),
+    Claim(
+        "clustering",
+        "Network theory",
+        "The network is highly clustered: mean CL",
+        Range(low=0.1),
+        0.05,
+        clustering,
+    ),
+    Claim(
+        "weak_ties",
+        THEORY,
+        "Innovation starts at weak ties: correlation of INV with TS",
+        BELOW,
+        0.1,
+        correlation("INV_TS"),
+    ),
+    Claim(
+        "spread_degree",
+        THEORY,
+        "It spreads through central nodes: correlation of IMP with DC",
+        ABOVE,
+        0.1,
+        correlation("IMP_DC"),
+    ),
+    Claim("spread_closeness", THEORY, "Likewise, IMP with CC", ABOVE, 0.1, correlation("IMP_CC")),
+    Claim("spread_betweenness", THEORY, "Likewise, IMP with BC", ABOVE, 0.1, correlation("IMP_BC")),
+    Claim(
+        "correlations",
+        "Results",
+        "The sizes of the correlations, such as that of INV with TS",
+        None,
+        0.1,
+        correlation("INV_TS"),
+    ),
+)

@@ -1,0 +1,148 @@
+"""The plots of the conventions chapters."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from signalbook.conventions.diagrams import emblem
+from signalbook.conventions.measures import CONVENTIONS_BAND, SUCCESS_BAND
+from signalbook.estimates import Estimate, number, summarise
+from signalbook.pages.theme import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    PALETTE,
+    PURPLE,
+    canvas,
+    curve,
+    forest,
+)
+
+__all__ = ["emblem"]
+
+BANDS = {"success": SUCCESS_BAND, "n_conventions": CONVENTIONS_BAND}
+NAMES = {
+    "success": "success",
+    "n_conventions": "conventions",
+    "n_risen": "new conventions that rose",
+    "INV_TS": "INV with TS",
+    "IMP_DC": "IMP with DC",
+    "converts_each_DC": "converts per neighbour\nwith DC",
+}
+INNOVATION, SPREAD = ORANGE, BLUE
+FAILURE_COLOURS = {"alternatives": GREEN, "black": INK, "nothing": PURPLE}
+
+
+def _band(ax: Axes, measure: str, axis: str = "y") -> None:
+    span = ax.axhspan if axis == "y" else ax.axvspan
+    span(*BANDS[measure], color=PURPLE, alpha=0.15, lw=0, label="published band")
+
+
+def course(trace: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
+    """Success and conventions over time: the mean, and where 90% of the runs lie."""
+    figure, axes = canvas(2, 1, 4.6, sharex=True)
+    summaries = {measure: summarise(trace, "step", measure) for measure in BANDS}
+    for ax, (measure, summary) in zip(axes, summaries.items(), strict=True):
+        _band(ax, measure)
+        if trace["seed"].nunique() > 1:
+            low, high = (trace.groupby("step")[measure].quantile(one) for one in (0.05, 0.95))
+            ax.fill_between(low.index, low, high, color=GREY, alpha=0.35, lw=0, label="90% of runs")
+        curve(ax, summary, "step", color=INK, marker="", label="ours")
+        ax.set(ylabel=NAMES[measure], xscale="log")
+    axes[1].set(xlabel="step", ylim=(0, None))
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    return figure, pd.concat(summaries, names=["measure"]).reset_index("measure")
+
+
+def speakers(rows: pd.DataFrame, count: int = 6) -> tuple[Figure, pd.DataFrame]:
+    """The conventions of one run that grew largest among those absent at its start (Fig. 2)."""
+    wide = rows.pivot(index="step", columns="convention", values="speakers").fillna(0)
+    figure, ax = canvas(height=3.2)
+    if not wide.empty:
+        wide = wide[wide.loc[:, wide.iloc[0] == 0].max().nlargest(count).index]
+    for name, colour in zip(wide, PALETTE, strict=False):
+        ax.plot(wide.index, wide[name], color=colour, label=name)
+    ax.set(xlabel="step", ylabel="speakers", ylim=(0, None))
+    if len(wide.columns):
+        figure.legend(loc="outside upper center", ncols=count, columnspacing=1, handlelength=1.2)
+    return figure, wide.reset_index()
+
+
+def heatmap(matrix: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
+    """A matrix of correlations, each with its interval."""
+
+    def text(one: Estimate) -> str:
+        bounds = f"\n[{number(one.low, '.2f')}, {number(one.high, '.2f')}]"
+        return number(one.value, ".2f") + bounds * (one.runs > 1)
+
+    figure, ax = canvas(height=0.5 + 0.58 * len(matrix))
+    values = matrix.map(lambda one: one.value).astype(float)
+    colours = sns.blend_palette([ORANGE, "white", BLUE], as_cmap=True)
+    style = {"fmt": "", "annot_kws": {"size": 8.5, "color": INK}, "linewidths": 2, "cbar": False}
+    sns.heatmap(values, vmin=-1, vmax=1, cmap=colours, annot=matrix.map(text), ax=ax, **style)
+    ax.tick_params(length=0, rotation=0, labeltop=True, labelbottom=False)
+    cells = matrix.stack().items()
+    return figure, pd.DataFrame(
+        {"dynamic": row, "static": column, **vars(one)} for (row, column), one in cells
+    )
+
+
+def classes(ax: Axes, by_run: pd.DataFrame, **style: Any) -> pd.DataFrame:
+    """A curve from `analysis.by_class`. Returns its points."""
+    feature, _, measure = by_run.columns
+    summary = summarise(by_run, feature, measure)
+    curve(ax, summary, feature, **style)
+    return summary.rename(columns={feature: "x"}).assign(feature=feature, measure=measure)
+
+
+def rows(runs: pd.DataFrame, *measures: str) -> tuple[Figure, pd.DataFrame]:
+    """Some measures by condition, in a panel for each."""
+    summaries = {measure: summarise(runs, "condition", measure) for measure in measures}
+    height = 1.1 + 0.25 * runs["condition"].nunique()
+    figure, axes = canvas(1, len(measures), height, sharey=True)
+    for ax, (measure, summary) in zip(axes, summaries.items(), strict=True):
+        if measure in BANDS:
+            _band(ax, measure, "x")
+        else:
+            ax.axvline(0, color=GREY, lw=1)
+        colour = {"INV_TS": INNOVATION, "IMP_DC": SPREAD, "converts_each_DC": SPREAD}
+        forest(ax, summary, "condition", color=colour.get(measure, INK))
+        ax.set_xlabel(NAMES[measure])
+    return figure, pd.concat(summaries, names=["measure"]).reset_index("measure")
+
+
+def terms(ax: Axes, estimates: Mapping[str, Estimate], **style: Any) -> pd.DataFrame:
+    """Labelled estimates as rows, beside a line at zero. Returns them as a table."""
+    table = pd.DataFrame({"term": name, **vars(one)} for name, one in estimates.items())
+    ax.axvline(0, color=GREY, lw=1)
+    forest(ax, table, "term", **style)
+    return table
+
+
+def landscape(readings: pd.DataFrame) -> Figure:
+    """Each reading as a point: its late success and conventions, and the weak-ties correlations."""
+    figure, (left, right) = canvas(1, 2, 3.4)
+    _band(left, "success", "x")
+    _band(left, "n_conventions")
+    right.axhline(0, color=GREY, lw=1)
+    right.axvline(0, color=GREY, lw=1)
+    for failure, colour in FAILURE_COLOURS.items():
+        part = readings[readings["failure"] == failure]
+        filled = np.where(part["change"], colour, "none")
+        style = {"s": 20, "edgecolors": colour, "facecolors": filled, "lw": 0.9}
+        left.scatter(part["success"], part["n_conventions"], **style)
+        right.scatter(part["INV_TS"], part["IMP_DC"], **style)
+        right.plot([], [], "o", color=colour, label=f"failure={failure}")
+    left.set(xlabel="success", ylabel="conventions", title="a. Global values")
+    right.set(xlabel=NAMES["INV_TS"], ylabel=NAMES["IMP_DC"], title="b. Weak ties")
+    figure.legend(
+        *right.get_legend_handles_labels(), loc="outside upper center", ncols=3, handletextpad=0
+    )
+    return figure

@@ -1,0 +1,180 @@
+"""What the conventions chapters find beyond the paper."""
+
+import pandas as pd
+
+from signalbook.claims import Finding
+from signalbook.conventions import analysis, readings
+from signalbook.conventions.analysis import MODELS, with_correlations
+from signalbook.conventions.experiments import HOLDS
+from signalbook.conventions.ledger import SPREADING_SPEAKERS
+from signalbook.estimates import Estimate, mean, number, ratio
+from signalbook.study import Study
+
+
+def screened(study: Study) -> pd.DataFrame:
+    """Each screened reading: its fit, its failure rule and its mean weak-ties correlations."""
+    runs = pd.concat([with_correlations(study, name) for name in ("neighbours", "factorial")])
+    conditions = runs.groupby("condition")
+    further = conditions[["INV_TS", "IMP_DC", "turnover"]].mean()
+    return readings.fit(runs).join(further).join(conditions["failure"].first())
+
+
+def across_readings(study: Study) -> str:
+    table = screened(study)
+    holds = (table["INV_TS"] < 0) & (table["IMP_DC"] > 0)
+    changing = table[table["change"]]
+    text = (
+        f"Both weak-ties correlations have the paper's sign under {holds.sum()} of {len(table)} "
+        "readings"
+    )
+    if changing.empty:
+        return f"{text}, though in none of them do new conventions rise."
+    weak = changing["INV_TS"]
+    return (
+        f"{text}, and under {holds[changing.index].sum()} of the {len(changing)} in which new "
+        f"conventions rise. There, INV with TS lies between {number(weak.min(), '.2f')} and "
+        f"{number(weak.max(), '.2f')}; in the default reading it is "
+        f"{mean(with_correlations(study, 'baseline')['INV_TS']):.2f}."
+    )
+
+
+def black_balls(study: Study) -> str:
+    runs = with_correlations(study, "black balls")
+    on, off = (runs[runs["condition"] == one].set_index("seed") for one in ("with", "without"))
+    kept = ratio(off["n_founded"], on["n_founded"])
+    weak = mean(off["INV_TS"])
+    where = weak.versus(
+        0, "now sits at strong ties", "still sits at weak ties", "has no clear place"
+    )
+    return (
+        f"With no black balls, so that no message is ever invented, new conventions appear at "
+        f"{kept:.0%} of the usual rate, recombined from old messages. Innovation {where}: INV "
+        f"correlates with TS at {weak:.2f}, against {mean(on['INV_TS']):.2f} with them."
+    )
+
+
+def per_neighbour(study: Study) -> str:
+    runs = with_correlations(study, "baseline")
+    each = mean(runs["converts_each_DC"])
+    words = each.versus(0, "more often", "less often", "not clearly more often")
+    return (
+        f"Impact correlates with degree at {mean(runs['IMP_DC']):.2f}, but it counts neighbours. "
+        f"Per neighbour, well-connected agents are followed {words} than others: {each:.2f}."
+    )
+
+
+def lasting(study: Study) -> str:
+    runs = with_correlations(study, "baseline")
+    return (
+        f"Of the new conventions, {ratio(runs['n_spreading'], runs['n_founded']):.2%} ever have "
+        f"{SPREADING_SPEAKERS} speakers. Founding one of those correlates with TS at "
+        f"{mean(runs['spreading_TS']):.2f}, against {mean(runs['INV_TS']):.2f} for "
+        "innovations of any kind."
+    )
+
+
+def fits(study: Study, outcome: str) -> pd.DataFrame:
+    """Held-out R² of each model. The last is left out where the network is too large for it."""
+    agents = analysis.with_flows(study)
+    if agents.empty:
+        scores = analysis.standardised(analysis.agents_of(study), outcome)
+        return analysis.held_out(scores, outcome, dict(list(MODELS.items())[:-1])).reindex(
+            columns=list(MODELS)
+        )
+    return analysis.held_out(
+        analysis.standardised(agents, outcome, *analysis.FLOWS), outcome, MODELS
+    )
+
+
+def regressions(study: Study) -> str:
+    def gain(outcome: str, name: str) -> str:
+        scores = fits(study, outcome)
+        added = mean(100 * (scores["+ interactions"] - scores["linear"]))
+        return (
+            f"{mean(scores['linear']):.0%} of the variance in {name}, and curves and interactions "
+            f"add {added:.1f} points"
+        )
+
+    return (
+        f"In held-out runs, a linear model of position explains {gain('INV', 'innovation')}. "
+        f"It explains {gain('IMP', 'impact')}."
+    )
+
+
+def flows(study: Study) -> str:
+    inv, imp = (
+        mean(100 * (scores["+ vitality and flow"] - scores["+ interactions"]))
+        for scores in (fits(study, outcome) for outcome in ("INV", "IMP"))
+    )
+    return (
+        f"Closeness vitality and the current-flow centralities add {inv:.1f} percentage points to "
+        f"the variance in innovation that is explained in held-out runs, and {imp:.1f} for impact."
+    )
+
+
+def further_features(study: Study) -> str:
+    runs = with_correlations(study, "baseline")
+    force, known, growth = (mean(runs[f"{one}_TS"]) for one in ("force", "known", "growth"))
+    return (
+        f"Ties strength correlates at {force:.2f} with an agent's force of innovation and at "
+        f"{known:.2f} with the messages that it knows. With the growth of the conventions that it "
+        f"founds, the correlation is {growth:.2f}."
+    )
+
+
+def planting_effects(study: Study, outcome: str) -> dict[str, Estimate]:
+    """Percentage points for a standard deviation of each feature, the others held fixed."""
+    sites = analysis.standardised(analysis.plantings(study, HOLDS[-1]))
+    found = analysis.regress(f"I(100 * {outcome}) ~ {' + '.join(analysis.PLANTING_TERMS)}", sites)
+    return {term: found.get(term, Estimate()) for term in analysis.PLANTING_TERMS}
+
+
+def planting(study: Study) -> str:
+    free, held = (
+        mean(analysis.plantings(study, hold).groupby("seed")["survived"].mean()) for hold in HOLDS
+    )
+    effects = planting_effects(study, "survived")
+    weak = effects["TS"].versus(
+        0, "Strong ties help it", "Weak ties help it", "Ties strength has no clear effect"
+    )
+    return (
+        f"A planted system survives {free:.2%} of the time, and {held:.1%} if its first speaker "
+        f"holds to it for {HOLDS[-1]} steps. {weak}: a standard deviation of TS then changes "
+        f"survival by {effects['TS']:.1f} percentage points, and one of log degree by "
+        f"{effects['log_degree']:.1f}."
+    )
+
+
+def topologies(study: Study) -> str:
+    runs = with_correlations(study, "topologies").set_index(["condition", "seed"])
+    before, after = runs.loc["as given"], runs.loc["rewired"]
+    return (
+        f"Rewiring that keeps every degree changes the number of conventions by "
+        f"{mean(after['n_conventions'] - before['n_conventions']):.1f}, and takes the correlation "
+        f"of INV with TS from {mean(before['INV_TS']):.2f} to {mean(after['INV_TS']):.2f}. That of "
+        f"IMP with DC goes from {mean(before['IMP_DC']):.2f} to {mean(after['IMP_DC']):.2f}."
+    )
+
+
+FINDINGS = (
+    Finding(
+        "readings",
+        "Does the weak-ties result depend on how the paper is read?",
+        across_readings,
+        "robustness",
+    ),
+    Finding(
+        "black", "Does language change need invention?", black_balls, "robustness", headline=True
+    ),
+    Finding("hubs", "Are central agents more persuasive?", per_neighbour, "robustness"),
+    Finding(
+        "lasting", "Do the innovations that spread also start at weak ties?", lasting, "robustness"
+    ),
+    Finding("regressions", "How well does position predict an agent's role?", regressions),
+    Finding("flows", "Do closeness vitality and information flow explain more?", flows),
+    Finding(
+        "features", "Are the most inventive agents the most successful founders?", further_features
+    ),
+    Finding("planting", "Where should a new convention be planted?", planting),
+    Finding("topologies", "Does the weak-ties result need a clustered network?", topologies),
+)

@@ -1,0 +1,166 @@
+"""What is measured of a run: the population's course, its conventions and its agents."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from signalbook.channel import channel_measures
+from signalbook.conventions.ledger import LASTING_STEPS, SPREADING_SPEAKERS
+from signalbook.conventions.params import Params
+from signalbook.conventions.simulation import Run
+from signalbook.engine import Columns, Table
+
+SETTLED_STEP = 1000  # from which the paper's values are said to hold
+SUCCESS_BAND, CONVENTIONS_BAND = (0.8, 0.9), (20, 30)
+REGION_SHARE = 0.02  # of the agents: what a convention needs to count as risen or fallen
+
+
+def settled_step(params: Params) -> int:
+    return min(SETTLED_STEP, params.steps // 2)
+
+
+def _course(name: str, values: np.ndarray, settled: int, band: tuple[float, float]) -> Columns:
+    after = values[settled:]
+    quarter = -(-len(after) // 4)
+    return {
+        f"{name}_early": values[settled * 9 // 10 : settled * 11 // 10 + 1].mean(),
+        f"{name}_trend": after[-quarter:].mean() - after[:quarter].mean(),
+        f"{name}_swing": np.ptp(np.quantile(values[len(values) // 2 :], [0.025, 0.975])),
+        f"{name}_in_band": ((band[0] <= after) & (after <= band[1])).mean(),
+    }
+
+
+def _connected_groups(run: Run, spoken: np.ndarray) -> int:
+    """The count under Definition 3: a system spoken in two separate places counts twice."""
+    from scipy.sparse import coo_array, csgraph
+
+    ends = run.network.edges[np.ptp(spoken[run.network.edges], axis=1) == 0].T
+    alike = coo_array((np.ones(ends.shape[1]), tuple(ends)), shape=(len(spoken), len(spoken)))
+    return len(np.unique(csgraph.connected_components(alike, directed=False)[1][spoken > 0]))
+
+
+class Runs(Table):
+    """One row for each run. Plain means are over its second half.
+
+    For `success` and `conventions`, `_early` is the mean around step 1,000 (or mid-run, if that is
+    sooner); from then on, `_in_band` is the share of steps within the paper's band, and `_trend`
+    the last quarter minus the first. `_swing` spans 95% of the second half's steps. `n_risen`
+    counts the conventions that nobody spoke at that early step and that later had 2% of the
+    agents, and at least 2; `n_fallen` those that had as many and ended with none. `turnover` is
+    the share of agents with a convention at mid-run and another at the end.
+    """
+
+    name: ClassVar[str] = "runs"
+
+    def measure(self, run: Run) -> Columns:
+        params, features, settled = run.params, run.features, settled_step(run.params)
+        half, late = params.steps // 2, run.spoken[len(run.spoken) // 2 :]
+        speakers = run.speakers()[np.searchsorted(run.times, settled) :, 1:]
+        large = speakers.max(0) >= max(2, REGION_SHARE * params.agents)
+        sampled = late[:: -max(1, len(late) // 5)]
+        return {
+            "success": run.success[half:].mean(),
+            "n_conventions": run.n_conventions[half:].mean(),
+            **_course("success", run.success, settled, SUCCESS_BAND),
+            **_course("conventions", run.n_conventions, settled, CONVENTIONS_BAND),
+            "n_connected": np.mean([_connected_groups(run, one) for one in sampled]),
+            "speaking_share": (late > 0).mean(),
+            "n_risen": (large & (speakers[0] == 0)).sum(),
+            "n_fallen": (large & (speakers[-1] == 0)).sum(),
+            "turnover": ((late[0] != late[-1]) & (late[0] > 0) & (late[-1] > 0)).mean(),
+            "force": features["force"].mean(),
+            "known": features["known"].mean(),
+            **{
+                f"n_{name}": features[name].sum()
+                for name in ("innovations", "founded", "lasting", "spreading")
+            },
+            "planted_reach": run.planted_speakers.max().astype(int),
+            "n_edges": len(run.network.edges),
+            "graph": run.network.digest,
+        }
+
+
+class Trace(Table):
+    """Mean success and number of conventions, in windows of growing length that end at `step`."""
+
+    name: ClassVar[str] = "trace"
+
+    def measure(self, run: Run) -> Columns:
+        marks = {
+            lead * 10**power // 10
+            for lead in (10, 13, 16, 20, 25, 32, 40, 50, 63, 80)
+            for power in range(1, 7)
+        }
+        bounds = np.array(
+            [0, *sorted(one for one in marks if one < run.params.steps), run.params.steps]
+        )
+        return {"step": bounds[1:].astype(np.int32)} | {
+            name: np.float32(np.add.reduceat(values, bounds[:-1], dtype=float) / np.diff(bounds))
+            for name, values in {"success": run.success, "n_conventions": run.n_conventions}.items()
+        }
+
+
+class Speakers(Table):
+    """The speakers of each living convention, at up to 200 steps of the run."""
+
+    name: ClassVar[str] = "speakers"
+
+    def measure(self, run: Run) -> Columns:
+        speakers = run.speakers()[:, 1:]
+        times, systems = np.nonzero(speakers)
+        return {
+            "step": run.times[times].astype(np.int32),
+            "convention": run.systems[systems + 1],
+            "speakers": speakers[times, systems].astype(np.int32),
+        }
+
+
+class Agents(Table):
+    __doc__ = f"""Each agent's dynamic features, over the whole run.
+
+    `converts` counts the neighbours' switches to its convention. It `founded` a convention that
+    nobody else then spoke: a `lasting` one lived {LASTING_STEPS} steps, and a `spreading` one had
+    {SPREADING_SPEAKERS} speakers at once. `reach` sums their peak numbers of speakers.
+    """
+
+    name: ClassVar[str] = "agents"
+
+    def measure(self, run: Run) -> Columns:
+        kept = {name: one for name, one in run.features.items() if name != "impacts"}
+        return {
+            "node": run.network.nodes,
+            "degree": run.population.degree,
+            "convention": run.systems[run.spoken[-1]],
+        } | {name: np.float32(one) if one.dtype == float else one for name, one in kept.items()}
+
+
+class Growth(Table):
+    """The new conventions by their `peak` number of speakers: how many, and their mean `life`."""
+
+    name: ClassVar[str] = "growth"
+
+    def measure(self, run: Run) -> Columns:
+        peaks = np.flatnonzero(run.lives[:, 0])
+        count, steps = run.lives[peaks].T
+        return {"peak": peaks, "count": count, "life": np.float32(steps / count)}
+
+
+class Channel(Table):
+    """The measures that the four models share, from the urns at the end of the run."""
+
+    name: ClassVar[str] = "channel"
+
+    def measure(self, run: Run) -> Columns:
+        from scipy.sparse import csr_array
+
+        params, (starts, neighbours) = run.params, run.network.adjacency()
+        sending, receiving = run.population.strategies()
+        unknown = ~run.population.agents.known[:, None] >> np.arange(params.messages) & 1
+        choices = unknown | (params.invention == "any") | ~unknown.any(1, keepdims=True)
+        invented = choices / choices.sum(1, keepdims=True)
+        sent = sending[..., :-1] + sending[..., -1:] * invented[:, None]
+        ties = csr_array((np.ones(len(neighbours)), neighbours, starts), (params.agents,) * 2)
+        heard = (ties @ sent.reshape(params.agents, -1)).reshape(sent.shape)
+        joint = heard[..., None] * receiving[:, None]
+        payoff = (float(np.einsum("itmt->", joint) / joint.sum()), 1 / params.states)
+        return channel_measures(joint, payoff, payoff)

@@ -1,0 +1,202 @@
+"""The parameters of language change on a network, with every open point of the paper."""
+
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from signalbook.networks import Networked, NetworkInput
+from signalbook.settings import parameter
+
+MAX_EDGES = 2_000_000
+MAX_MODULARITY_EDGES = 10_000
+AMOUNTS = ("urn_size", "reward", "punishment", "inhibition", "adopted_balls")
+SHAPE = ("topology", "links", "triads")
+
+
+class Params(Networked):
+    """Mühlenbernd's model. The defaults are the paper's, and our best reading where it is open."""
+
+    agents: int = parameter(
+        500, "The number of agents. With a `network`, it is the number of nodes.", ge=2, le=200_000
+    )
+    steps: int = parameter(100_000, "The length of a run.", ge=1, le=10_000_000)
+    states: int = parameter(3, "n, the number of states and of actions.", ge=2, le=16)
+    messages: int = parameter(
+        9,
+        "k, the number of possible messages. With fewer messages than states, no signalling "
+        "system exists and no convention is counted.",
+        ge=1,
+        le=62,
+    )
+    network: NetworkInput = parameter(
+        None,
+        "A networkx graph, or the path of an edge list, GraphML or GML file. Without one, each "
+        "run draws a network of its own.",
+    )
+    links: int = parameter(2, "m, the ties that each newcomer to the network makes.", ge=1, le=100)
+    triads: float = parameter(0.8, "p, the chance that a tie closes a triangle.", ge=0, le=1)
+    reward: float = parameter(1.0, "α, the balls added after a success.", ge=0, le=100)
+    punishment: float = parameter(1.0, "β, the balls removed after a failure.", ge=0, le=100)
+    inhibition: float = parameter(
+        1.0, "γ, the balls of each other kind removed after a success.", ge=0, le=100
+    )
+    urn_size: float = parameter(20.0, "Ω, the total to which every urn is scaled.", ge=2, le=1000)
+    regions: int = parameter(
+        8,
+        "The connected regions at the start, each with a signalling system of its own while "
+        "there are enough systems. There are never more regions than agents.",
+        ge=1,
+        le=1000,
+    )
+    isolation: int = parameter(
+        100, "The first steps, in which agents talk only within their region.", ge=0, le=10_000_000
+    )
+    innovation: bool = parameter(True, "Whether sender urns can hold black balls.")
+
+    failure: Literal["alternatives", "black", "nothing"] = parameter(
+        "alternatives",
+        "What gains γ balls in the sender's urn after a failure: every alternative, the black "
+        "ball included; the black ball alone; or nothing. The paper says that black balls can "
+        "increase, but not how.",
+        "fitted",
+    )
+    reinterpretation: bool = parameter(
+        True, "Whether the receiver's other actions also gain γ balls after a failure.", "fitted"
+    )
+    alternatives: Literal["known", "all"] = parameter(
+        "known", "Whether a sender's alternatives are the messages it knows, or all k.", "fitted"
+    )
+    invention: Literal["unknown", "any"] = parameter(
+        "any",
+        "What a black ball sends: a message that the sender does not know, while there is one, "
+        "or any message. The paper's wholly new message is impossible once all k have been sent.",
+        "fitted",
+    )
+    credit: Literal["message", "black"] = parameter(
+        "message", "Which ball is rewarded or punished after an invention.", "fitted"
+    )
+    adoption: Literal["always", "success"] = parameter(
+        "success",
+        "When a receiver adopts a message that is new to it. Its first guess is uniform.",
+        "fitted",
+    )
+    adopted_balls: float = parameter(
+        1.0, "The balls that a new message gets in each sender urn.", "reading", ge=0.1, le=100
+    )
+    forgetting: bool = parameter(
+        True, "Whether a message with no ball left in any sender urn is forgotten.", "fitted"
+    )
+    whole_balls: bool = parameter(
+        False,
+        "Whether scaling rounds to whole balls. Otherwise it rounds to grains, of which the "
+        "paper's urn holds 655,360.",
+        "fitted",
+    )
+    roles: Literal["both", "alternate"] = parameter(
+        "both",
+        "Whether two neighbours play twice in a step, once in each role, or once, swapping roles "
+        "from step to step.",
+        "fitted",
+    )
+    order: Literal["shuffled", "agents"] = parameter(
+        "agents",
+        "The order of a step's games: one random order for the whole run, or sender by sender.",
+        "fitted",
+    )
+    updates: Literal["immediate", "deferred"] = parameter(
+        "deferred",
+        "Whether players draw from their urns as they are, or as they were when the step began.",
+        "fitted",
+    )
+    partition: Literal["grown", "modularity"] = parameter(
+        "grown",
+        "How the regions are cut: grown in turns from random agents, or as the communities of "
+        f"greedy modularity (up to {MAX_MODULARITY_EDGES:,} edges).",
+        "fitted",
+    )
+    start: Literal["pure", "mixed"] = parameter(
+        "mixed",
+        "Whether urns start with the region's system alone, or with half of their balls spread "
+        "over the system's messages and the black ball, or over the actions.",
+        "fitted",
+    )
+    threshold: float = parameter(
+        0.5,
+        "An agent has learned a convention when, in each urn involved, the system's ball is the "
+        "single most likely one and has more than this share. The paper's footnote on this was "
+        "not available to us.",
+        "fitted",
+        ge=0,
+        lt=1,
+    )
+
+    topology: Literal["holme-kim", "random", "small-world", "lattice", "complete"] = parameter(
+        "holme-kim",
+        "The kind of network drawn. Random and small-world networks have about `links` edges "
+        "for each agent, and the lattice is a square grid.",
+        "extension",
+    )
+    rewiring: float = parameter(
+        0.0, "Swaps for each edge that keep every agent's degree.", "extension", ge=0, le=10
+    )
+    planted: int | None = parameter(
+        None,
+        "The number of an agent that is given a signalling system which nobody speaks.",
+        "extension",
+        ge=0,
+    )
+    plant_step: int = parameter(
+        1000, "The steps played before the planting.", "extension", ge=0, le=10_000_000
+    )
+    commitment: int = parameter(
+        0, "The steps for which the planted agent does not learn.", "extension", ge=0, le=10_000_000
+    )
+
+    @property
+    def edges(self) -> int:
+        """Roughly how many edges the network has."""
+        if self.network is not None:
+            return len(self.network.edges)
+        pairs = self.agents * (self.agents - 1) // 2
+        each = 2 if self.topology == "lattice" else self.links
+        return pairs if self.topology == "complete" else min(pairs, each * self.agents)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.network is not None and (shaped := [n for n in SHAPE if n in self.departures()]):
+            raise ValueError(f"{shaped[0]} shapes a drawn network: leave it or network out")
+        if self.network is None and self.links >= self.agents:
+            raise ValueError(f"links should be below agents ({self.agents}), not {self.links}")
+        limit = MAX_MODULARITY_EDGES if self.partition == "modularity" else MAX_EDGES
+        if self.edges > limit:
+            raise ValueError(
+                f"the network has about {self.edges:,} edges, and the limit with "
+                f"partition={self.partition!r} is {limit:,}"
+            )
+        if self.messages**self.states >= 2**62:
+            raise ValueError("messages to the power of states should be below 2**62")
+        if self.whole_balls and (broken := [name for name in AMOUNTS if getattr(self, name) % 1]):
+            raise ValueError(f"with whole_balls, {broken[0]} should be a whole number")
+        if self.planted is not None and self.planted >= self.agents:
+            raise ValueError(f"planted should be below agents ({self.agents}), not {self.planted}")
+        if self.planted is not None and self.plant_step >= self.steps:
+            raise ValueError(f"plant_step should be below steps ({self.steps})")
+        return self
+
+    def step_seconds(self) -> float:
+        games = self.edges * (2 if self.roles == "both" else 1)
+        width = 1 + (self.states > 4) + 2 * (self.messages > 15)
+        return 1e-7 + 1.7e-8 * games * width * (1 + (self.agents > 5000))
+
+    def seconds(self) -> float:
+        setup = self.edges * (1e-5 * (1 + self.rewiring) + 3e-4 * (self.partition == "modularity"))
+        return 2e-3 + setup + self.steps * self.step_seconds()
+
+    def memory(self) -> float:
+        urns = 4 * 64 * (64 if self.messages > 15 else 16) + 256 * self.messages
+        return (
+            1e6
+            + self.agents * (urns + 6000 + 24 * self.states**2 * self.messages)
+            + 700 * self.edges
+            + 40 * self.steps
+        )

@@ -1,0 +1,87 @@
+"""Readings of the paper: the open rules, the designs that vary them, and the criterion of fit."""
+
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from signalbook.conventions.measures import CONVENTIONS_BAND, SUCCESS_BAND
+from signalbook.conventions.params import AMOUNTS, Params
+
+Reading = dict[str, Any]
+
+FAILURES = ("alternatives", "black", "nothing")
+# Each rule's two sides. The first sides make up the reading that the search starts from.
+RULES: dict[str, tuple[Any, Any]] = {
+    "reinterpretation": (True, False),
+    "credit": ("message", "black"),
+    "adoption": ("always", "success"),
+    "forgetting": (True, False),
+    "alternatives": ("known", "all"),
+    "invention": ("unknown", "any"),
+    "whole_balls": (False, True),
+    "roles": ("both", "alternate"),
+    "order": ("shuffled", "agents"),
+    "updates": ("immediate", "deferred"),
+    "partition": ("grown", "modularity"),
+    "start": ("pure", "mixed"),
+    "threshold": (0.0, 0.5),
+}
+START: Reading = {"failure": FAILURES[0]} | {name: sides[0] for name, sides in RULES.items()}
+
+
+def reading(**changes: Any) -> Reading:
+    """A condition that fixes every open rule."""
+    whole = {name: Params.model_fields[name].default for name in AMOUNTS}
+    return START | changes | (whole if changes.get("whole_balls") else {})
+
+
+def label(**changes: Any) -> str:
+    return ", ".join(f"{name}={value}" for name, value in changes.items()) or "starting reading"
+
+
+def factorial() -> dict[str, Reading]:
+    """Each failure rule with 32 of the 8,192 settings of the other rules.
+
+    A rule follows the parity of one or three of five bits. That is a design of resolution IV: no
+    rule's effect is confounded with another's, or with the interaction of any two.
+    """
+    columns = [*combinations(range(5), 1), *combinations(range(5), 3)]
+    return {
+        f"{failure} {number}": reading(
+            failure=failure,
+            **{
+                name: sides[sum(bits[one] for one in column) % 2]
+                for (name, sides), column in zip(RULES.items(), columns, strict=False)
+            },
+        )
+        for failure in FAILURES
+        for number, bits in enumerate(product((0, 1), repeat=5), 1)
+    }
+
+
+def neighbours() -> dict[str, Reading]:
+    """The starting reading, and each single change to it."""
+    changes: list[Reading] = [{}, *({"failure": one} for one in FAILURES[1:])]
+    changes += [{name: sides[1]} for name, sides in RULES.items()]
+    return {label(**one): reading(**one) for one in changes}
+
+
+def fit(runs: pd.DataFrame) -> pd.DataFrame:
+    """Each condition's means, best first by the book's criterion.
+
+    `misfit` is the root mean square distance of success and conventions, early and late, from the
+    centres of the paper's bands, in half-widths. Readings with `change` come first: those in which
+    at least one new convention rises in the average run.
+    """
+    bands = dict.fromkeys(["success_early", "success"], SUCCESS_BAND)
+    bands |= dict.fromkeys(["conventions_early", "n_conventions"], CONVENTIONS_BAND)
+    means = runs.groupby("condition", sort=False)[[*bands, "n_risen"]].mean()
+    gaps = np.array([(2 * means[one] - sum(band)) / np.ptp(band) for one, band in bands.items()])
+    means = means.assign(
+        misfit=np.sqrt((gaps**2).mean(0)),
+        in_bands=(abs(gaps) <= 1).all(0),
+        change=means["n_risen"] >= 1,
+    )
+    return means.sort_values(["change", "misfit"], ascending=[False, True], kind="stable")

@@ -1,0 +1,128 @@
+"""Measures against closed forms and networkx."""
+
+from math import log2
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import signalbook as sb
+from signalbook import conventions
+from signalbook.conventions import positions
+from signalbook.conventions.society import network_of, regions_of
+from signalbook.conventions.vitality import closeness_vitality
+from signalbook.engine import Stored
+from signalbook.networks import Network, holme_kim
+from tests.conventions.test_kernel import ISLANDS
+
+NETWORKS = [holme_kim(70, 2, 0.8, 0), ISLANDS]
+
+
+@pytest.mark.parametrize("network", NETWORKS)
+def test_static_features_are_those_of_networkx(network):
+    graph, ours = network.graph(), positions.static_features(network)
+    for name, measure in {
+        "DC": nx.degree_centrality,
+        "CC": nx.closeness_centrality,
+        "BC": nx.betweenness_centrality,
+        "CL": nx.clustering,
+    }.items():
+        np.testing.assert_allclose(ours[name], list(measure(graph).values()), 1e-6, err_msg=name)
+
+
+def test_ties_strength_of_a_triangle_with_a_tail():
+    strengths = positions.static_features(Network.of(nx.Graph(["ab", "bc", "ca", "cd"])))["TS"]
+    np.testing.assert_allclose(strengths, [7 / 24, 7 / 24, 1 / 6, 0], 1e-6)
+
+
+def test_sampled_centralities_are_close_to_exact_ones(monkeypatch):
+    network = holme_kim(240, 2, 0.8, 1)
+    exact = positions.static_features(network)
+    monkeypatch.setattr(positions, "EXACT_AGENTS", 100)
+    monkeypatch.setattr(positions, "SAMPLED_SOURCES", 80)
+    sampled = positions.static_features.__wrapped__(network)
+    for name in ("CC", "BC"):
+        assert 0.95 < np.corrcoef(exact[name], sampled[name])[0, 1] < 1 - 1e-6
+        assert sampled[name].mean() == pytest.approx(exact[name].mean(), rel=0.1)
+
+
+def test_vitality_is_that_of_networkx_where_that_is_finite():
+    network = holme_kim(70, 2, 0.8, 0)
+    theirs = np.array(list(nx.closeness_vitality(network.graph()).values()))
+    finite = np.isfinite(theirs)
+    assert finite.sum() > 60
+    np.testing.assert_array_equal(closeness_vitality(network)[finite], theirs[finite])
+    # On a path of three, the distances sum to 4; without the middle, no pair is connected.
+    assert closeness_vitality(Network.of(nx.path_graph(3))).tolist() == [3, 4, 3]
+
+
+def test_on_a_tree_current_flow_follows_the_shortest_paths():
+    params = conventions.Params(network=nx.balanced_tree(2, 3), steps=1)
+    flows, static = (sb.sweep(params, table=name) for name in ("flows", "positions"))
+    np.testing.assert_allclose(flows["flow_betweenness"], static["BC"], 1e-5)
+    np.testing.assert_allclose(flows["flow_closeness"] * 14 / 15, static["CC"], 1e-5)
+    assert flows["cut"].tolist() == [True] * 7 + [False] * 8
+
+
+def test_a_stored_run_on_another_graph_is_noticed():
+    with pytest.raises(sb.RunError, match="another network"):
+        conventions.Positions().measure(Stored(conventions.Params(agents=9), 0, {"graph": ["0"]}))
+
+
+def test_one_region_is_perfect_and_stays_so():
+    run = conventions.simulate(conventions.Params(agents=30, steps=300, regions=1, start="pure"))
+    row = conventions.Runs().measure(run)
+    assert (row["success"], row["n_conventions"], row["n_connected"], row["force"]) == (1, 1, 1, 0)
+    for name, value in {"INV": 0, "IMP": 0, "LOY": 1, "INT": 1, "MI": 1, "known": 3}.items():
+        assert (run.features[name] == value).all()
+    channel = conventions.Channel().measure(run)
+    assert channel["outsider_state_bits"] == pytest.approx(log2(3))
+    assert channel["sender_loss"] == pytest.approx(2 / 3)
+
+
+def test_lone_agents_hold_no_convention_and_components_keep_their_own():
+    params = conventions.Params(network=ISLANDS, steps=50)
+    rows = sb.sweep(params, table="agents")
+    assert rows.loc[rows["degree"] == 0, "convention"].tolist() == ["none", "none"]
+    assert not rows.loc[rows["degree"] == 0, list(positions.DYNAMIC)].any(axis=None)
+    apart = conventions.simulate(params.replace(regions=1))
+    assert conventions.Runs().measure(apart)["n_connected"] == 2
+
+
+def test_mutual_intelligibility_is_the_expected_utility_with_the_neighbours():
+    # With nothing to learn, the strategies stay as they start, and the definition has one value.
+    params = conventions.Params(
+        agents=20,
+        steps=20_000,
+        isolation=0,
+        states=2,
+        messages=2,
+        innovation=False,
+        reward=0,
+        punishment=0,
+        inhibition=0,
+        start="mixed",
+    )
+    run = conventions.simulate(params)
+    sending, receiving = run.population.strategies()
+    utility = np.einsum("itm,jmt->ij", sending[..., :-1], receiving) / 2
+    ties = nx.to_numpy_array(run.network.graph())
+    expected = (ties * (utility + utility.T) / 2).sum(1) / ties.sum(1)
+    assert np.ptp(expected) > 0.1
+    np.testing.assert_allclose(run.features["MI"], expected, atol=0.01)
+
+
+@pytest.mark.parametrize("partition", ["grown", "modularity"])
+def test_regions_are_connected(partition):
+    params = conventions.Params(agents=120, partition=partition)
+    network = network_of(params, 0)
+    region, graph = regions_of(params, network, 0), network.graph(named=False)
+    assert set(region) == set(range(8))
+    assert all(nx.is_connected(graph.subgraph(np.flatnonzero(region == one))) for one in range(8))
+
+
+def test_rewiring_keeps_degrees_and_breaks_triangles():
+    params = conventions.Params(agents=200)
+    before, after = (network_of(params.replace(rewiring=one), 0).graph() for one in (0, 3))
+    assert dict(before.degree) == dict(after.degree)
+    assert nx.average_clustering(after) < nx.average_clustering(before) / 2
