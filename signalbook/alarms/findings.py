@@ -68,7 +68,8 @@ def feedback(study: Study) -> str:
     need = rest.versus(0, "is better still", "is worse", "is not clearly different")
     return (
         f"A steady hum in place of its own call gives a self-regulatory caller back {constant:.0%} "
-        f"of what it loses without self-hearing, and a recording from another trial {playback:.0%}. "
+        f"of what it loses without self-hearing, and a recording from another trial "
+        f"{playback:.0%}. "
         f"Against the hum, its own live call {need}: {rest:+.2f} in survival."
     )
 
@@ -79,8 +80,8 @@ def stability(study: Study) -> str:
     return (
         f"The Euler steps of {mean(study.table('controls', 'controls')['diverges']):.0%} of the "
         f"selected agents diverge. With time constants kept positive, "
-        f"{mean(study.runs('stable')['perfect']):.0%} of runs are perfect, and without self-hearing "
-        f"safety callers lead self-regulatory ones by {lead:.2f} in survival."
+        f"{mean(study.runs('stable')['perfect']):.0%} of runs are perfect, and without "
+        f"self-hearing safety callers lead self-regulatory ones by {lead:.2f} in survival."
     )
 
 
@@ -101,8 +102,9 @@ def memory(study: Study) -> str:
     few, many = (mean(rows.loc[rows["neurons"] == one, "reliance"]) for one in (2, 20))
     trend = slope.versus(0, "grows", "shrinks", "shows no clear trend")
     return (
-        f"Where partners are inaudible, self-hearing adds {few:.2f} to the survival of agents with 2 neurons and {many:.2f} "
-        f"with 20. Reliance on it {trend} with size: {slope:+.3f} for each doubling."
+        f"Where partners are inaudible, self-hearing adds {few:.2f} to the survival of agents "
+        f"with 2 neurons and {many:.2f} with 20. Reliance on it {trend} with size: "
+        f"{slope:+.3f} for each doubling."
     )
 
 
@@ -116,7 +118,8 @@ def _harm(study: Study, impairment: str, level: float, strategy: str) -> np.ndar
 
 def fidelity(study: Study) -> str:
     late, faint = (
-        mean(_harm(study, *one, REGULATORY)) for one in (("delay", 20), ("attenuation", 0.5))
+        mean(_harm(study, kind, level, REGULATORY))
+        for kind, level in (("delay", 20), ("attenuation", 0.5))
     )
     return (
         f"Hearing itself 20 steps late costs a self-regulatory caller {late:.2f} in survival. "
@@ -131,7 +134,7 @@ def masking(study: Study) -> str:
     )
 
     def worse(gap: Estimate) -> str:
-        more = gap.versus(0, "more than", "less than", "about as much as")
+        more = gap.versus(0, "more than", "less than", "not clearly more or less than")
         return f"self-regulatory callers {more} safety callers ({gap:+.2f} in survival lost)"
 
     return (
@@ -162,19 +165,21 @@ def _evolved(study: Study, condition: str) -> str:
     runs = hearing_runs(study)
     ours, usual = (runs.loc[runs["condition"] == one, "perfect"] for one in (condition, "paper"))
     change = difference(ours, usual).versus(0, "more than", "fewer than", "not clearly unlike")
-    return f"{mean(ours):.1%} of runs are perfect, {change} the {mean(usual):.1%} under the paper's rules"
+    return (
+        f"{mean(ours):.1%} of runs are perfect, "
+        f"{change} the {mean(usual):.1%} under the paper's rules"
+    )
 
 
 def _regulatory(study: Study, condition: str) -> str:
     strategies = study.runs("hearing", condition)["strategy"]
     share = mean(strategies[strategies != UNSELECTED] == REGULATORY)
-    return f"Of the selected agents, {share:.0%} are self-regulatory."
+    return f"Of their selected agents, {share:.0%} are self-regulatory."
 
 
 def deaf(study: Study) -> str:
-    return (
-        f"When agents evolve unable to hear their own calls, {_evolved(study, 'no self-hearing')}."
-    )
+    outcome = _evolved(study, "no self-hearing")
+    return f"When agents evolve unable to hear their own calls, {outcome}."
 
 
 def evolved_delay(study: Study) -> str:
@@ -207,9 +212,9 @@ def audience(study: Study) -> str:
     )
     lone = mean(competent(study.runs("alone"))["reliance"] > 0.1)
     return (
-        f"With no audible partner, self-regulatory sentinels call {regulatory:.2f} times as much as "
-        f"with one, and safety callers {safety:.2f} times. Of sentinels that evolved with nobody to "
-        f"hear them, {lone:.0%} lose over 0.1 in survival without their own call."
+        f"With no audible partner, self-regulatory sentinels call {regulatory:.2f} times as much "
+        f"as with one, and safety callers {safety:.2f} times. Of sentinels that evolved with "
+        f"nobody to hear them, {lone:.0%} lose over 0.1 in survival without their own call."
     )
 
 

@@ -19,7 +19,7 @@ from tests.alarms import oracle
 
 KEY, TRIALS = stream(3), np.arange(40, 88)
 # Stable networks and short cycles, in which rounding errors seldom decide who lives.
-CALM = {"time_constant": "positive", "cycle_steps": 14, "sigmoid": "precise", "channel": "sum"}
+CALM = {"time_constant": "positive", "cycle_steps": 14, "sigmoid": "precise", "turn": 1}
 CHANGES = [
     {"neurons": 1},
     {"neurons": 8},
