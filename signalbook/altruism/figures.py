@@ -188,7 +188,7 @@ def forests(
     for ax, (measure, series) in zip(axes.flat, panels.items(), strict=True):
         for place, (name, rows) in enumerate(series.items()):
             shift = 0.25 * (place - (len(series) - 1) / 2)
-            forest(ax, rows, "setting", shift, color=colours[name], label=name)
+            forest(ax, rows, "setting", shift, color=colours[name], label=name, marker="os"[place])
             parts.append(rows.assign(measure=measure, series=name))
         if zero:
             ax.axvline(0, color=GREY, lw=1, zorder=0)

@@ -11,6 +11,11 @@ from signalbook.study import Study
 SETTLED = 2 * TURN - 50  # the generation from which a changed food has had time to act
 
 
+def points(gap: Estimate) -> str:
+    """A difference between shares, in percentage points."""
+    return f"{Estimate(100 * gap.value, 100 * gap.low, 100 * gap.high):+.1f} points"
+
+
 def controls(study: Study) -> str:
     true, shuffled = (
         analysis.pass_rates(study, "controls", one)["rich"] for one in ("real", "shuffled")
@@ -29,10 +34,14 @@ def discrimination(study: Study) -> str:
         analysis.excess(study, one, 1.8, "late_emission")
         for one in ("the paper's model", "all three")
     )
+    slopes = [
+        analysis.excess(study, one, 1.8, "slope") for one in ("the paper's model", "bias unit")
+    ]
     return (
-        f"At food 1.8, true rather than shuffled kinship changes emission by {plain:+.1%} in the "
-        f"paper's model, and by {helped:+.1%} once kinship is standardised, the network has a "
-        f"bias unit and parents survive."
+        f"At food 1.8, true rather than shuffled kinship changes emission by {points(plain)} in "
+        f"the paper's model, and by {points(helped)} once kinship is standardised, the network has "
+        f"a bias unit and parents survive. It changes the slope on kinship by {slopes[0]:+.3f} in "
+        f"the paper's model, and by {slopes[1]:+.3f} with a bias unit alone."
     )
 
 
@@ -44,7 +53,7 @@ def real_clusters(study: Study) -> str:
     return (
         f"The map shows 2 to 5 clusters in {counts[0]:.0%} of populations, and in {counts[1]:.0%} "
         f"after their genes are scrambled. In the weights themselves, evolved populations have "
-        f"{found} scrambled ones: {ward:+.1%} of variance between four clusters."
+        f"{found} scrambled ones: {points(ward)} of variance between four clusters."
     )
 
 
@@ -59,9 +68,10 @@ def seasons(study: Study) -> str:
         gap("1.0, then 2.0", "always 2.0", SETTLED),
     )
     return (
-        f"Ten generations after food falls from 2.0 to 1.0, emission differs by {lost:+.1%} from "
-        f"that of populations that never knew plenty. From {SETTLED - TURN} generations after it "
-        f"rises, emission differs by {regained:+.1%} from that of populations that always had it."
+        f"Ten generations after food falls from 2.0 to 1.0, emission differs by {points(lost)} "
+        f"from that of populations that never knew plenty. From {SETTLED - TURN} generations after "
+        f"it rises, emission differs by {points(regained)} from that of populations that always "
+        f"had it."
     )
 
 
@@ -84,18 +94,20 @@ def rule(study: Study) -> str:
         mean(analysis.per_seed(mixed, one)) for one in ("late_kinship", "relatedness")
     )
     measured, assumed = (analysis.rule_accuracy(study, one) for one in ("measured", "assumed"))
+    falls = (analysis.costly_runs(study)["gain"] <= 0).mean()
     return (
         f"The paper's robots have a kinship of {kinship:.2f}, but a relatedness of "
         f"{relatedness:.3f} to those whom they help. Across well-mixed and island runs, Hamilton's "
         f"rule tells whether costly signalling rises or falls in {measured:.0%} with relatedness "
-        f"for r, and in {assumed:.0%} with kinship."
+        f"for r, and in {assumed:.0%} with kinship; to always say that it falls would score "
+        f"{falls:.0%}."
     )
 
 
-def advantage(study: Study, name: str, measure: str = "late_emission") -> dict[str, Estimate]:
-    """Each condition of an experiment, minus its populations with shuffled kinship."""
+def advantage(study: Study, name: str) -> dict[str, Estimate]:
+    """Emission in each condition of an experiment, minus that with shuffled kinship."""
     runs: dict[str, pd.Series] = dict(
-        list(study.runs(name).groupby("condition", sort=False)[measure])
+        list(study.runs(name).groupby("condition", sort=False)["late_emission"])
     )
     shuffled = runs.pop("shuffled")
     return {label: difference(values, shuffled) for label, values in runs.items()}
@@ -105,18 +117,18 @@ def noise(study: Study) -> str:
     gains = advantage(study, "noise")
     none, some, much = (gains[f"recognition_noise={level}"] for level in (0, 0.25, 1))
     return (
-        f"Where kin recognition is favoured, it changes emission by {none:+.1%}. With errors of up "
-        f"to one standard deviation of kinship that is {some:+.1%}, and with up to four it is "
-        f"{much:+.1%}."
+        f"Where kin recognition is favoured, it changes emission by {points(none)}. With errors of "
+        f"up to one standard deviation of kinship that is {points(some)}, and with up to four it "
+        f"is {points(much)}."
     )
 
 
 def tags(study: Study) -> str:
     gains = advantage(study, "tags")
     return (
-        f"Recognition by the whole genome changes emission by {gains['whole genome']:+.1%}. By a "
-        f"neutral tag that is inherited with the genome it is {gains['linked tag']:+.1%}, and by "
-        f"one that recombines freely, so that cheats can wear it, {gains['free tag']:+.1%}."
+        f"Recognition by the whole genome changes emission by {points(gains['whole genome'])}. By "
+        f"a neutral tag that is inherited with the genome it is {points(gains['linked tag'])}, and "
+        f"by one that recombines freely, so that cheats can wear it, {points(gains['free tag'])}."
     )
 
 
