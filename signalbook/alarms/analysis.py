@@ -160,17 +160,27 @@ def threshold_variants() -> dict[str, Classifier]:
     }
 
 
-def weakest_step(study: Study, experiment: str) -> Estimate:
-    """The least certain step down in NoSelf, from safety to alarm to self-regulatory callers,
-    as each numerical threshold varies."""
-    steps = [
+def threshold_steps(study: Study, experiment: str) -> list[Estimate]:
+    """The two steps down in NoSelf, from safety to alarm to self-regulatory callers, as each
+    numerical threshold varies."""
+    return [
         difference(*(of(frame, one, "NoSelf") for one in pair))
         for label, classifier in threshold_variants().items()
         if label.startswith(("our", "call_", "movement_threshold"))
         for frame in [agents(study, experiment, classifier=classifier)]
         for pair in (MAIN[:2], MAIN[1:])
     ]
-    return min(steps, key=lambda step: step.low)
+
+
+def weakest_step(study: Study, experiment: str) -> Estimate:
+    return min(threshold_steps(study, experiment), key=lambda step: step.low)
+
+
+def calls_unwarned(study: Study, experiment: str, strategy: str) -> np.ndarray:
+    """For each agent of a strategy, whether it also calls when there is no predator."""
+    profiles, classifier = study.table(experiment, "profiles"), Classifier()
+    calm = by_input(profiles, classifier.output)[:, 0, 2].mean(1)
+    return calm[classifier.classify(profiles)["strategy"] == strategy] > classifier.call_threshold
 
 
 def reference(profiles: pd.DataFrame) -> np.ndarray:

@@ -94,7 +94,7 @@ SHARES = tuple(
         0.2,
         average(f"strategy == '{strategy}'"),
         ".0%",
-        fitted=strategy in MAIN,
+        fitted=True,  # the small classes are what the fitted shares and rates leave over
     )
     for strategy, count in paper.COUNTS.items()
 )
@@ -150,8 +150,10 @@ CALL_RATES = tuple(
         (SAFETY, "sentinel", "safe", MOST),
         (SAFETY, "partner", "safe", FEW),
         (ALARM, "sentinel", "unsafe", MOST),
+        (ALARM, "sentinel", "safe", MOST),
         (ALARM, "partner", "safe", FEW),
         (REGULATORY, "sentinel", "unsafe", MOST),
+        (REGULATORY, "sentinel", "safe", MOST),
         (REGULATORY, "partner", "safe", MOST),
     )
 )
@@ -252,14 +254,17 @@ CLAIMS = (
         average("response == 'neither'", QUIET, "transitions"),
         ".0%",
     ),
-    Claim(
-        "louder",
-        "Fig. 2",
-        "Total calls: alarm indicators minus safety callers",
-        ABOVE,
-        60,
-        between("total_calls", ALARM, SAFETY),
-        ".0f",
+    *(
+        Claim(
+            f"louder_{IDS[strategy]}",
+            "Fig. 2",
+            f"Total calls: {NAMES[strategy]} minus safety callers",
+            ABOVE,
+            60,
+            between("total_calls", strategy, SAFETY),
+            ".0f",
+        )
+        for strategy in (ALARM, REGULATORY)
     ),
     Claim(
         "discrimination",
@@ -271,6 +276,15 @@ CLAIMS = (
         ".0f",
     ),
     *CALL_RATES,
+    Claim(
+        "onset",
+        "Results",
+        "Self-regulatory callers begin to call at a warning: the share that are quiet without one",
+        MOST,
+        0.3,
+        lambda study: mean(~analysis.calls_unwarned(study, "baseline", REGULATORY)),
+        ".0%",
+    ),
     Claim(
         "into_safety",
         "Transitions",
@@ -310,10 +324,11 @@ CLAIMS = (
     Claim(
         "full",
         "Table 2",
-        "Survival with full communication, on the training trials",
+        "Survival with full communication (ours: on fresh trials)",
         Value(1, 0.05),
         0.1,
-        average("Full"),
+        # On its training trials a perfect agent scores 1 by definition.
+        lambda study: mean(analysis.agents(study, "baseline", "fresh")["Full"]),
         fitted=True,
     ),
     *TABLE_2,

@@ -149,8 +149,8 @@ def mixed(study: Study) -> str:
     alike, unlike = (mean(pairs.loc[pairs["same_code"] == one, "mixed"]) for one in (True, False))
     return (
         f"Two agents with the same strategy from different runs survive {alike:.2f} of attacks if "
-        f"they call for the same predator, and {unlike:.2f} if not. With their own clones they "
-        f"survive {mean(pairs['clonal']):.2f}."
+        f"they call more for the same predator, and {unlike:.2f} if not. With their own clones "
+        f"they survive {mean(pairs['clonal']):.2f}."
     )
 
 
@@ -167,7 +167,7 @@ def _evolved(study: Study, condition: str) -> str:
     change = difference(ours, usual).versus(0, "more than", "fewer than", "not clearly unlike")
     return (
         f"{mean(ours):.1%} of runs are perfect, "
-        f"{change} the {mean(usual):.1%} under the paper's rules"
+        f"{change} the {mean(usual):.1%} with ordinary hearing"
     )
 
 
@@ -213,8 +213,8 @@ def audience(study: Study) -> str:
     lone = mean(competent(study.runs("alone"))["reliance"] > 0.1)
     return (
         f"With no audible partner, self-regulatory sentinels call {regulatory:.2f} times as much "
-        f"as with one, and safety callers {safety:.2f} times. Of sentinels that evolved with "
-        f"nobody to hear them, {lone:.0%} lose over 0.1 in survival without their own call."
+        f"as with one, and safety callers {safety:.2f} times. Of sentinels that evolved to escape "
+        f"with nobody to hear them, {lone:.0%} lose over 0.1 in survival without their own call."
     )
 
 

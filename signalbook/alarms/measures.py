@@ -125,7 +125,11 @@ class Transitions(OfAgent):
 
     name: ClassVar[str] = "transitions"
     response_threshold: float = parameter(
-        0.1, "An agent responds to a change if it then calls more often.", "reading", ge=0, le=1
+        0.1,
+        "An agent responds if its call rate after a change is above this.",
+        "reading",
+        ge=0,
+        le=1,
     )
 
     def study(self, agent: Agent) -> Columns:
