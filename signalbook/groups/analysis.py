@@ -15,6 +15,8 @@ from signalbook.study import Study
 
 REGRESSION_STEPS = 10  # Table S2 lists ten steps after its reference
 SQUEEZE = 0.025  # keeps the logit of 0 and 1 finite; chosen by fit to Table S2
+# With even links a minority can never count as settled, so "one group" must ask for everybody.
+UNITED = "(n_systems == 1) & (settled_share == 1)"
 PAPER_FORMULA = "logit ~ (hybrid + second) * C(step) + size"
 
 
@@ -37,18 +39,7 @@ def hybrid_gap(groups: pd.DataFrame, measure: str) -> Estimate:
     return mean(means[HYBRID] - means[HOMOGENEOUS])
 
 
-def system_sizes(runs: pd.DataFrame) -> pd.DataFrame:
-    """A row for each signalling group of the two-state game, with its share of the population."""
-    parts = [
-        runs.loc[runs[f"has_{name.lower()}"]].assign(
-            system=name, share=runs[f"{name.lower()}_share"]
-        )
-        for name in ("S1R1", "S2R2", HYBRID)
-    ]
-    return pd.concat(parts).dropna(subset="seed")[["condition", "seed", "system", "share"]]
-
-
-def curves(diffusion: pd.DataFrame) -> pd.DataFrame:
+def curves(diffusion: pd.DataFrame, squeeze: float = SQUEEZE) -> pd.DataFrame:
     """The `diffusion` table's signalling groups, with a row for each step."""
     groups = diffusion[diffusion["kind"].isin([HOMOGENEOUS, HYBRID])]
     long = groups.explode("informed").astype({"informed": float})
@@ -56,7 +47,7 @@ def curves(diffusion: pd.DataFrame) -> pd.DataFrame:
         step=long.groupby(level=0).cumcount(),
         hybrid=(long["kind"] == HYBRID).astype(int),
         second=(long["system"] == "S2R2").astype(int),
-        logit=np.log((share := SQUEEZE + (1 - 2 * SQUEEZE) * long["informed"]) / (1 - share)),
+        logit=np.log((share := squeeze + (1 - 2 * squeeze) * long["informed"]) / (1 - share)),
     ).reset_index(drop=True)
 
 
@@ -90,14 +81,14 @@ def diffusion_fit(study: Study) -> dict[str, Estimate]:
     return regress(PAPER_FORMULA, curves(study.table("baseline", "diffusion")))
 
 
-def matched_gap(steps: pd.DataFrame, step: int) -> Estimate:
-    """Share informed in hybrid groups, minus that in homogeneous groups of just the same size."""
+def matched_gap(steps: pd.DataFrame, step: int, measure: str = "informed") -> Estimate:
+    """A measure of hybrid groups, minus that in homogeneous groups of just the same size."""
     now = steps[steps["step"] == step]
     both = now[now.groupby("size")["hybrid"].transform("nunique") == 2]
     if both["size"].nunique() < 2 or len(both) < both["size"].nunique() + 5:
         return Estimate()
     with warnings.catch_warnings(action="ignore"):
-        model = smf.ols("informed ~ hybrid + C(size)", both)
+        model = smf.ols(f"{measure} ~ hybrid + C(size)", both)
         fit = model.fit(cov_type="cluster", cov_kwds={"groups": both["seed"]})
         return Estimate(fit.params["hybrid"], *fit.conf_int().loc["hybrid"], both["seed"].nunique())
 
@@ -114,7 +105,7 @@ def chi_squared_of_100(first: Any, second: Any) -> Estimate:
 
 
 def slope(frame: pd.DataFrame, x: str, y: str) -> Estimate:
-    """The slope of y on x within runs: each run's own, averaged over the runs that have one."""
+    """The slope of y on x within runs: pooled, after taking out each run's means."""
     centred = frame[[x, y]].astype(float) - frame.groupby("seed")[[x, y]].transform("mean")
     products = pd.DataFrame({"xy": centred[x] * centred[y], "xx": centred[x] ** 2})
     sums = products.groupby(frame["seed"]).sum().query("xx > 0")

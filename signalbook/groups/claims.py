@@ -53,10 +53,30 @@ def systems(kind: str) -> Estimator:
 
 
 def hybrid_size(study: Study) -> Estimate:
-    sizes = analysis.system_sizes(study.runs("baseline"))
-    hybrid = sizes["system"] == HYBRID
-    means = [sizes[rows].groupby("seed")["share"].mean() for rows in (hybrid, ~hybrid)]
-    return difference(*means)
+    runs = study.runs("baseline", has_hybrid=True)
+    others = (runs["n_systems"] - 1).where(runs["n_systems"] > 1)
+    return mean(runs["hybrid_share"] - runs["homogeneous_share"] / others)
+
+
+def pure_groups(study: Study) -> Estimate:
+    runs = study.runs("baseline").set_index("seed")
+    groups = study.table("baseline", "groups")
+    pure = pd.Series(True, runs.index)
+    for column, name in (("kind", HYBRID), ("system", "S1R1")):
+        members = groups["size"].where(groups[column] == name, 0).groupby(groups["seed"]).sum()
+        pure &= members == (runs[f"{name.lower()}_share"] * runs["agents"]).round()
+    return mean(pure)
+
+
+def slower_to_all(study: Study) -> Estimate:
+    return analysis.matched_gap(
+        analysis.curves(study.table("baseline", "diffusion")), 0, "steps_to_all"
+    )
+
+
+def stuck(study: Study) -> Estimate:
+    still = study.runs("zero", "strategy_tremble")
+    return difference(study.runs("baseline")["settled_share"], still["settled_share"])
 
 
 def hybrid_growth(study: Study) -> Estimate:
@@ -235,6 +255,15 @@ CLAIMS = (
         ".0%",
     ),
     Claim(
+        "pure",
+        "Supplement: group formation",
+        "Runs whose threshold groups each hold one system: almost all",
+        Range(low=0.9, null=0.5),
+        0.1,
+        pure_groups,
+        ".1%",
+    ),
+    Claim(
         "turnover",
         "Fig. S1a",
         "Favourite partners keep changing: changes per agent in 1,000 rounds",
@@ -322,10 +351,10 @@ CLAIMS = (
     Claim(
         "no_learning",
         "Supplement: group formation",
-        "Runs with several groups, without network learning",
+        "Without network learning: runs in which any agent is outside the one system",
         NONE,
         0.05,
-        average("speeds", SEVERAL, network_speed=0),
+        average("speeds", f"~({analysis.UNITED})", network_speed=0),
         ".1%",
     ),
     Claim(
@@ -416,6 +445,32 @@ CLAIMS = (
         0.05,
         of_groups("action_bits", HYBRID),
         ".3f",
+    ),
+    Claim(
+        "state_bits_homogeneous",
+        "Results",
+        "Bits between signal and state in a homogeneous group",
+        Value(1, 0.05, null=0.5),
+        0.05,
+        of_groups("state_bits", HOMOGENEOUS),
+        ".3f",
+    ),
+    Claim(
+        "state_bits_hybrid",
+        "Results",
+        "Bits between signal and state in a hybrid group",
+        Value(0, 0.05, null=0.5),
+        0.05,
+        of_groups("state_bits", HYBRID),
+        ".3f",
+    ),
+    Claim(
+        "slower_to_all",
+        "Abstract; Fig. S4a",
+        "News takes longer to reach all of a hybrid group: extra steps at equal size",
+        ABOVE,
+        0.5,
+        slower_to_all,
     ),
     *(
         Claim(
@@ -679,10 +734,10 @@ CLAIMS = (
     Claim(
         "zero_network_discount",
         "Supplement: discount and tremble",
-        "No network discount: runs with one system",
+        "No network discount: runs in which all share one system",
         Value(1, runs=SEEDS, null=0.5),
         0.3,
-        average("zero", "n_systems == 1", "network_discount"),
+        average("zero", analysis.UNITED, "network_discount"),
         ".0%",
     ),
     Claim(
@@ -697,10 +752,10 @@ CLAIMS = (
     Claim(
         "zero_strategy_tremble",
         "Supplement: discount and tremble",
-        "No strategy tremble: some agents are stuck; their share",
+        "No strategy tremble: more agents are stuck than in the baseline",
         ABOVE,
         0.3,
-        average("zero", "1 - settled_share", "strategy_tremble"),
+        stuck,
         ".0%",
     ),
     Claim(

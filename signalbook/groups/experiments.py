@@ -102,14 +102,14 @@ NETWORKS = {
     "Southern women": Network.of(nx.davis_southern_women_graph()),
 }
 
-BASELINE = full("baseline", 1000, 60, tables=(Groups(), Diffusion()))
+BASELINE = full("baseline", 1000, 200, tables=(Groups(), Diffusion()))
 BY_THRESHOLD = short("thresholds", 200, 20, tables=tuple(Runs(threshold=one) for one in THRESHOLDS))
 
 EXPERIMENTS = {
     "replication": (
         BASELINE,
         Experiment("settling", 200, 12, tables=(Settling(),), size={"rounds": 30_000}),
-        short("speeds", 500, 24, grid(network_speed=(0, 0.1, 1, 10, 100))),
+        short("speeds", 500, 50, grid(network_speed=(0, 0.1, 1, 10, 100))),
         Experiment("three states", 100, 6, {"3 states": {"states": 3}}, (Groups(),), {}, MEDIUM),
         short(
             "unequal",
@@ -122,28 +122,28 @@ EXPERIMENTS = {
         short(
             "seeded",
             400,
-            24,
+            60,
             {
                 "homogeneous": seeded(s1r1=4),
                 "hybrid": seeded(hybrid=4),
                 "both homogeneous": seeded(s1r1=2, s2r2=2),
             },
         ),
-        Experiment("newcomers", 160, 16, NEWCOMERS, (), {"rounds": 50_000}, {"rounds": 10_000}),
+        Experiment("newcomers", 160, 30, NEWCOMERS, (), {"rounds": 50_000}, {"rounds": 10_000}),
         short("population", 200, 20, {f"{n} agents": sized(n) for n in (20, 50, 100)}),
         BY_THRESHOLD,
-        short("ratios", 100, 8, RATIOS),
+        short("ratios", 100, 20, RATIOS),
         short("zero", 30, 4, {name: {name: 0} for name in RATES}, size=MEDIUM),
         full("symmetric", 100, 8, {"symmetric": {"symmetric": True}}),
     ),
     "robustness": (
         BASELINE,
         BY_THRESHOLD,
-        short("variants", 200, 12, VARIANTS),
+        short("variants", 200, 30, VARIANTS),
         full("length", 100, 10, tables=(Trace(),)),
         short("spread", 200, 30, tables=(Diffusion(direction="visitor to host"),)),
-        short("suspects", 200, 8, SUSPECTS),
-        short("fast", 200, 8, each(SUSPECTS, {"network_speed": 10})),
+        short("suspects", 200, 20, SUSPECTS),
+        short("fast", 200, 20, each(SUSPECTS, {"network_speed": 10})),
         short(
             "skewed",
             20,
@@ -156,7 +156,7 @@ EXPERIMENTS = {
         ),
     ),
     "extensions": (
-        short("conflict", 60, 5, grid(conflict=(0, 0.1, 0.2, 0.3, 0.4, 0.45, 0.5, 0.6, 1))),
+        short("conflict", 60, 15, grid(conflict=(0, 0.1, 0.2, 0.3, 0.4, 0.45, 0.5, 0.6, 1))),
         short("detection", 60, 6, tables=(Detection(gap=1), Detection(gap=1000))),
         Experiment(
             "pilot",

@@ -56,13 +56,14 @@ def detection(study: Study) -> str:
     return (
         f"From {long.seen} visits of each agent, seen 1,000 rounds apart, bipartite structure "
         f"finds {long.recall:.0%} of hybrid agents, and {long.precision:.0%} of those flagged are "
-        f"hybrid. From as many consecutive visits, that is {brief.precision:.0%}."
+        f"hybrid. From as many consecutive visits, the second is {brief.precision:.0%}."
     )
 
 
-def counted_share(states: int) -> float:
-    """The hybrid share of separating strategies: each of n! senders suits one of n! receivers."""
-    return 1 - 1 / factorial(states)
+def counted_shares(states: int) -> dict[str, float]:
+    """The hybrid share of all systems, as the paper counts, and of all separating strategies."""
+    rules = factorial(states)
+    return {"systems": (rules - 1) / (rules + 1), "strategies": 1 - 1 / rules}
 
 
 def separating_hybrids(study: Study, states: int) -> Estimate:
@@ -71,12 +72,12 @@ def separating_hybrids(study: Study, states: int) -> Estimate:
 
 
 def four_states(study: Study) -> str:
-    share, counted = separating_hybrids(study, 4), counted_share(4)
+    share, counted = separating_hybrids(study, 4), counted_shares(4)["systems"]
     fit = share.versus(counted, "above", "below", "compatible with")
     pooling = mean(study.runs("states", states=4)["pooling_share"])
     return (
         f"With four states, {share:.0%} of the agents who separate are hybrid, {fit} the "
-        f"{counted:.0%} that counting predicts; {pooling:.0%} of all agents still pool at the end."
+        f"{counted:.0%} that the paper's count gives; {pooling:.0%} of all agents still pool."
     )
 
 
@@ -99,7 +100,8 @@ def shape(study: Study) -> str:
 
     learning = difference(hybrids("complete", "on"), hybrids("complete", "off"))
     bipartite = mean(hybrids("complete bipartite", "off"))
-    enough = bipartite.versus(0, "Shape alone is enough", "", "Shape alone shows no clear effect")
+    gain = difference(hybrids("complete bipartite", "off"), hybrids("complete", "off"))
+    enough = gain.versus(0, "Shape alone is enough", "Shape hinders", "Shape has no clear effect")
     return (
         f"{enough}: with no network learning, {bipartite:.0%} of agents are hybrid on a complete "
         f"bipartite graph and {mean(hybrids('complete', 'off')):.0%} on a complete one. "
