@@ -59,6 +59,11 @@ def distinct_levels(study: Study) -> Estimate:
     return mean((anova.comparisons(anova.brightest(pooled)) <= anova.ALPHA).sum((0, 2, 3)))
 
 
+def corrected_degrees(study: Study) -> Estimate:
+    pooled = np.array([anova.experiments(runs) for runs in analysis.emission(study)])
+    return mean(anova.repeated_measures(anova.brightest(pooled)).df_effect.mean(0))
+
+
 def rise_at_zero(study: Study) -> Estimate:
     by_run = analysis.emission(study)[FOODS.index(1.2)].mean(1)
     return mean(by_run[:, 0] - by_run[:, 1])
@@ -116,6 +121,7 @@ CLAIMS = (
         0.1,
         average("slope", RICH),
         ".3f",
+        fitted=True,
     ),
     Claim(
         "fading",
@@ -125,6 +131,7 @@ CLAIMS = (
         0.1,
         gap("slope", SCARCE, RICH),
         ".3f",
+        fitted=True,
     ),
     *(
         Claim(
@@ -162,6 +169,14 @@ CLAIMS = (
         fitted=True,
     ),
     Claim(
+        "degrees",
+        "Section 4.5.1",
+        "The six Fs' first degrees of freedom, as corrected (mean; n counts four-run experiments)",
+        Value(float(np.mean([effect for effect, _ in paper.DEGREES])), 0.05, runs=1),
+        0.5,
+        corrected_degrees,
+    ),
+    Claim(
         "reported_p",
         "Section 4.5.1",
         "F(1, 40) = 5.3 is not significant (its p)",
@@ -188,6 +203,7 @@ CLAIMS = (
         0.05,
         average("emission", SCARCE),
         ".1%",
+        fitted=True,
     ),
     Claim(
         "altruism",
@@ -228,7 +244,7 @@ CLAIMS = (
     Claim(
         "zero",
         "Section 6",
-        "At food 1.2 emission is higher at kinship 0 than at 0.2 (difference)",
+        "At food 1.2 emission seems higher at kinship 0 than at 0.2 (difference, all robots)",
         ABOVE,
         0.05,
         rise_at_zero,
@@ -242,6 +258,17 @@ CLAIMS = (
         0.3,
         average("0 < kin_generation <= 50"),
         ".0%",
+        fitted=True,
+    ),
+    Claim(
+        "kinship",
+        "Section 6",
+        "At food 1.2 kinship settles over 70% (second half of a run)",
+        Range(low=0.7, null=0.5),
+        0.05,
+        average("late_kinship", (1.2,)),
+        ".1%",
+        fitted=True,
     ),
     Claim(
         "strangers",

@@ -23,8 +23,8 @@ def controls(study: Study) -> str:
     gap = analysis.informed(study, "slope")
     effect = gap.versus(0, "steepens", "flattens", "makes no clear difference to")
     return (
-        f"Robots that evolved with shuffled kinship pass the paper's test of kin discrimination in "
-        f"{shuffled:.0%} of experiments at food 1.4 and above, against {true:.0%} with true "
+        f"Robots that evolved with shuffled kinship pass the paper's ANOVA for kin discrimination "
+        f"in {shuffled:.0%} of experiments at food 1.4 and above, against {true:.0%} with true "
         f"kinship. True kinship {effect} the slope of emission on kinship: {gap:+.3f}."
     )
 
@@ -63,15 +63,16 @@ def seasons(study: Study) -> str:
             *(analysis.season(study, one, first, last) for one in (changed, constant))
         )
 
-    lost, regained = (
+    lost, returning, regained = (
         gap("2.0, then 1.0", "always 1.0", TURN + 10, TURN + 10),
+        gap("1.0, then 2.0", "always 2.0", TURN + 10, TURN + 10),
         gap("1.0, then 2.0", "always 2.0", SETTLED),
     )
     return (
         f"Ten generations after food falls from 2.0 to 1.0, emission differs by {points(lost)} "
-        f"from that of populations that never knew plenty. From {SETTLED - TURN} generations after "
-        f"it rises, emission differs by {points(regained)} from that of populations that always "
-        f"had it."
+        f"from that of populations that never knew plenty. Ten generations after it rises, "
+        f"emission differs by {points(returning)} from that of populations that always had plenty, "
+        f"and from {SETTLED - TURN} generations on by {points(regained)}."
     )
 
 
@@ -96,7 +97,7 @@ def rule(study: Study) -> str:
     measured, assumed = (analysis.rule_accuracy(study, one) for one in ("measured", "assumed"))
     falls = (analysis.costly_runs(study)["gain"] <= 0).mean()
     return (
-        f"The paper's robots have a kinship of {kinship:.2f}, but a relatedness of "
+        f"In the paper's model, robots have a kinship of {kinship:.2f}, but a relatedness of "
         f"{relatedness:.3f} to those whom they help. Across well-mixed and island runs, Hamilton's "
         f"rule tells whether costly signalling rises or falls in {measured:.0%} with relatedness "
         f"for r, and in {assumed:.0%} with kinship; to always say that it falls would score "
@@ -117,17 +118,18 @@ def noise(study: Study) -> str:
     gains = advantage(study, "noise")
     none, some, much = (gains[f"recognition_noise={level}"] for level in (0, 0.25, 1))
     return (
-        f"Where kin recognition is favoured, it changes emission by {points(none)}. With errors of "
-        f"up to one standard deviation of kinship that is {points(some)}, and with up to four it "
-        f"is {points(much)}."
+        f"In a setting built to favour kin recognition, true rather than shuffled kinship changes "
+        f"emission by {points(none)}. With errors of up to one standard deviation of kinship that "
+        f"is {points(some)}, and with up to four it is {points(much)}."
     )
 
 
 def tags(study: Study) -> str:
     gains = advantage(study, "tags")
     return (
-        f"Recognition by the whole genome changes emission by {points(gains['whole genome'])}. By "
-        f"a neutral tag that is inherited with the genome it is {points(gains['linked tag'])}, and "
+        f"In a setting built to favour it, recognising kin by the whole genome changes emission by "
+        f"{points(gains['whole genome'])} from that with shuffled kinship. By a neutral tag that "
+        f"is inherited with the genome it is {points(gains['linked tag'])}, and "
         f"by one that recombines freely, so that cheats can wear it, {points(gains['free tag'])}."
     )
 
