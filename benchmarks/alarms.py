@@ -14,6 +14,7 @@ from signalbook.alarms.params import WORLD
 from signalbook.kernels.rng import stream
 from tests.alarms import oracle
 
+HEADLINE = "baseline", 2000  # the paper's main experiment, and its seeds
 SIZES = {"small": {"generations": 5}, "paper": {}, "ten times": {"generations": 1500}}
 UNTUNED = [
     {"neurons": 1},

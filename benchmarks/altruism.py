@@ -16,6 +16,7 @@ from signalbook.kernels.rng import stream, word
 from tests.altruism import oracle
 from tests.altruism.peers import minisom_cube
 
+HEADLINE = "foods", 4  # the paper's main experiment, and its seeds
 SIZES = {
     "small": {"generations": 10, "population": 20},
     "paper": {},

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import nbformat
@@ -95,6 +95,8 @@ def book() -> Iterator[Comparison]:
 def headlines() -> Iterator[Comparison]:
     """Each paper's main experiment at the paper's own size, with nothing stored."""
     for model in registry.MODELS:
-        label, requests = import_module(f"benchmarks.{model}").headline()
-        results = Results([], Path(mkdtemp(dir=paths.user_store())))
-        yield Comparison(f"{model}: {label}", once(partial(results.complete, requests)))
+        name, seeds = import_module(f"benchmarks.{model}").HEADLINE
+        requests = list(sb.Study(model, seeds, "paper").requests(name).values())
+        from_nothing = partial(Results([], paths.user_store()).complete, requests)
+        job = f"{model}: the paper's {seeds * len(requests):,} runs, with their analyses"
+        yield Comparison(job, once(from_nothing))

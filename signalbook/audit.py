@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path, PurePath
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 import pyarrow as pa
@@ -68,7 +68,8 @@ def verify(model: str, budget: float, seed: int, workers: int | None = None) -> 
     study, chance = Study(model), random.Random(seed)
     shipped, fresh = _shipped(model, study.plan()), Results([], None)
     by_experiment = [list(study.requests(name).values()) for name in study.experiments]
-    deadline, checked = time.monotonic() + budget, set()
+    deadline = time.monotonic() + budget
+    checked: set[Request] = set()
     while not checked or time.monotonic() < deadline:
         # One run of each experiment in turn, so that the large ones do not crowd out the rest.
         allowance, sample = (deadline - time.monotonic()) * thread_count(workers), []
@@ -91,7 +92,7 @@ def verify(model: str, budget: float, seed: int, workers: int | None = None) -> 
 
 def _pack(results: Results, plan: Sequence[Request], out: Path) -> None:
     """Write just what the book needs, one file for each table."""
-    folders: dict[PurePath, dict[str, Request]] = defaultdict(dict)
+    folders: dict[PurePosixPath, dict[str, Request]] = defaultdict(dict)
     for request in plan:
         for table in request.tables:
             folder, key = address(request.params, table)

@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import hypot, inf, isfinite, log10
+from typing import Any
 
 import pandas as pd
 
 from signalbook import registry
-from signalbook.estimates import Estimate, number
+from signalbook.estimates import Estimate, mean, number
 from signalbook.study import Study
 
+Estimator = Callable[[Study], Estimate]
 VERDICTS = ("reproduced", "partly", "not reproduced", "inconclusive", "not testable")
 
 
@@ -81,7 +83,7 @@ class Claim:
     statement: str
     published: Value | Range | None
     margin: float
-    estimate: Callable[[Study], Estimate]
+    estimate: Estimator
     spec: str = ".2f"
     fitted: bool = False
 
@@ -95,6 +97,11 @@ class Finding:
     answer: Callable[[Study], str]
     chapter: str = "extensions"
     headline: bool = False
+
+
+def average(experiment: str, measure: str, condition: str | None = None, **where: Any) -> Estimator:
+    """The mean of a column of `runs`, or of an expression over its columns."""
+    return lambda study: mean(study.runs(experiment, condition, **where).eval(measure))
 
 
 def verdict(published: Value | Range | None, margin: float, ours: Estimate) -> str:

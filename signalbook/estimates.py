@@ -30,7 +30,7 @@ class Estimate:
         value, low, high = (number(one, spec) for one in (self.value, self.low, self.high))
         if not isfinite(self.high - self.low):
             return f"{value} [too few runs]"
-        return value if self.low == self.high else f"{value} [{low}, {high}]"
+        return value if low == high else f"{value} [{low}, {high}]"
 
     def versus(self, null: float, above: str, below: str, unclear: str) -> str:
         """The words that fit where the whole interval lies, so that a sentence stays true."""

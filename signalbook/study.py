@@ -48,6 +48,17 @@ def grid(**axes: Iterable[Any]) -> dict[str, Values]:
     return {describe(point): point for point in points}
 
 
+def each(conditions: Mapping[str, Values], common: Values) -> dict[str, Values]:
+    """Conditions that also have some values in common."""
+    return {label: {**common, **condition} for label, condition in conditions.items()}
+
+
+def sample_size(runs: pd.DataFrame, length: str) -> str:
+    """An experiment's size, for a caption, given the parameter that is a run's length."""
+    count, per_condition = runs["seed"].nunique(), " each" * (runs["condition"].nunique() > 1)
+    return f"{count:,} run{'s' * (count > 1)} of {runs[length].iloc[0]:,} {length}{per_condition}"
+
+
 class Study:
     """One model's experiments, at paper scale or with a reader's changes.
 

@@ -7,11 +7,10 @@ import pandas as pd
 from signalbook.alarms import analysis, paper
 from signalbook.alarms.analysis import of
 from signalbook.alarms.profiling import ALARM, MAIN, REGULATORY, SAFETY, UNDIFFERENTIATED
-from signalbook.claims import Claim, Range, Value
+from signalbook.claims import Claim, Estimator, Range, Value
 from signalbook.estimates import Estimate, bootstrap, difference, exact, mean
 from signalbook.study import Study
 
-Estimator = Callable[[Study], Estimate]
 ABOVE, MOST, FEW = Range(low=0), Range(low=0.5), Range(high=0.5)
 ALIKE = Range(-0.05, 0.05)
 IDS = dict(

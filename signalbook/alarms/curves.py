@@ -3,12 +3,12 @@
 import numpy as np
 
 from signalbook.kernels.jit import inline
-from signalbook.kernels.vectors import Vector, convert, fma, view
+from signalbook.kernels.series import clamp, polynomial, power_of_two, unit_vector
+from signalbook.kernels.vectors import Vector, fma
 
-
-@inline
-def clamp(x: Vector, limit: float | np.float32) -> Vector:
-    return np.minimum(np.maximum(x, -limit), limit)
+_EXP = (1 / 720, 1 / 120, 1 / 24, 1 / 6, 0.5, 1.0, 1.0)
+_COS = (0.17830544, -1.2875531, 4.0420883, -4.9327603, 0.9999598)
+_SIN = (0.06402574, -0.58185855, 2.5427124, -5.1664017, 3.1415279)
 
 
 @inline
@@ -27,9 +27,7 @@ def _precise_sigmoid(x: Vector) -> Vector:
     x = -clamp(x, 60.0)
     power = np.floor(fma(x, 1.442695, 0.5))
     rest = fma(power, -0.6931472, x)
-    series = fma(fma(fma(rest, 1 / 720, 1 / 120), rest, 1 / 24), rest, 1 / 6)
-    series = fma(fma(fma(series, rest, 0.5), rest, 1.0), rest, 1.0)
-    return 1.0 / fma(series, view((convert(power, np.int32) + 127) << 23, np.float32), 1.0)
+    return 1.0 / fma(polynomial(_EXP, rest), power_of_two(power), 1.0)
 
 
 @inline
@@ -40,10 +38,4 @@ def sigmoid(x: Vector, precise: bool) -> Vector:
 @inline
 def direction(heading: Vector) -> tuple[Vector, Vector]:
     """The cosine and sine, to within 5e-5, of an int32 angle whose range is the whole circle."""
-    x = convert(heading, np.float32) * 2.0**-31
-    square = x * x
-    cosine = fma(fma(square, 0.17830544, -1.2875531), square, 4.0420883)
-    cosine = fma(fma(cosine, square, -4.9327603), square, 0.9999598)
-    sine = fma(fma(square, 0.06402574, -0.58185855), square, 2.5427124)
-    sine = fma(fma(sine, square, -5.1664017), square, 3.1415279)
-    return cosine, sine * x
+    return unit_vector(heading, _COS, _SIN)

@@ -27,10 +27,11 @@ from signalbook.alarms.arena import (
     put,
     row,
 )
-from signalbook.alarms.curves import clamp, direction, sigmoid
+from signalbook.alarms.curves import direction, sigmoid
 from signalbook.alarms.params import OUTPUTS
 from signalbook.kernels.jit import inline
 from signalbook.kernels.rng import GAMMA, fractions, mix
+from signalbook.kernels.series import clamp
 from signalbook.kernels.vectors import (
     LANES,
     Vector,

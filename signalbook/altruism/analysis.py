@@ -1,7 +1,7 @@
 """Statistics over runs, shared by the claims, the findings and the chapters."""
 
 from dataclasses import astuple
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -15,10 +15,12 @@ from signalbook.altruism.paper import FOODS
 from signalbook.altruism.simulation import FAKE_KINSHIP
 from signalbook.estimates import Estimate, difference, mean, ratio
 from signalbook.kernels.rng import stream, uniforms
-from signalbook.study import Study
+from signalbook.study import Study, sample_size
 
 DRAWS = 2000
 LOWEST_F = 0.01  # stands in for smaller values on a log scale
+
+size_of = partial(sample_size, length="generations")
 
 
 def shares_of_food(food: Any) -> tuple[Any, Any]:
@@ -37,12 +39,6 @@ def rows(study: Study, name: str, table: str = "runs") -> pd.DataFrame:
     """A table of an experiment, with the `setting` that a condition has apart from its food."""
     frame = study.table(name, table)
     return frame.assign(setting=frame["condition"].str.split(" | ", regex=False).str[0])
-
-
-def size_of(runs: pd.DataFrame) -> str:
-    """An experiment's size, for a caption."""
-    each = " each" * (runs["condition"].nunique() > 1)
-    return f"{runs['seed'].nunique():,} runs of {runs['generations'].iloc[0]:,} generations{each}"
 
 
 def per_seed(runs: pd.DataFrame, expression: str) -> pd.Series:
@@ -74,12 +70,6 @@ def log_f(tests: np.ndarray) -> np.ndarray:
 def misfit(tests: np.ndarray) -> np.ndarray:
     """For each experiment, the root mean square over foods of log₁₀ (our F / the paper's)."""
     return np.sqrt(((log_f(tests).T - np.log10(paper.F)) ** 2).mean(1))
-
-
-def scatter(tests: np.ndarray) -> float:
-    """The `misfit` that chance alone gives one experiment of these very runs."""
-    logs = log_f(tests)
-    return float(np.sqrt(logs.var(1, ddof=1).mean())) if logs.shape[1] > 1 else np.nan
 
 
 def _orders(shape: tuple[int, ...]) -> np.ndarray:

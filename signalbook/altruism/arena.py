@@ -5,8 +5,8 @@ from itertools import permutations
 import numpy as np
 
 from signalbook.altruism import genetics, kernel
+from signalbook.altruism.curves import PER_RADIAN
 from signalbook.altruism.params import Params
-from signalbook.altruism.primitives import PER_RADIAN
 from signalbook.kernels.vectors import LANES, aligned
 
 # Inputs are whole multiples of 1/480, which holds every real and fake kinship of the paper.

@@ -1,18 +1,15 @@
 """Every number and result that Pardo, Ciria and Lara (2023) state."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy import stats
 
 from signalbook.altruism import analysis, anova, clusters, paper
 from signalbook.altruism.measures import slopes
 from signalbook.altruism.paper import FOODS
-from signalbook.claims import Claim, Range, Value
+from signalbook.claims import Claim, Estimator, Range, Value
 from signalbook.estimates import Estimate, exact, mean, ratio
 from signalbook.study import Study
 
-Estimator = Callable[[Study], Estimate]
 ABOVE, BELOW, MOST = Range(low=0), Range(high=0), Range(low=0.5)
 RICH, SCARCE = FOODS[:4], FOODS[4:]  # where the paper finds an effect of kinship, and none
 CRITICAL = float(np.log10(stats.f.isf(anova.ALPHA, 1, 39)))  # significant whatever ε is

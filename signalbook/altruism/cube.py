@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from signalbook.altruism.primitives import exp
+from signalbook.altruism.curves import exp
 from signalbook.engine import Columns, Engine, Table
 from signalbook.kernels.chunks import chunks
 from signalbook.kernels.jit import inline, kernel

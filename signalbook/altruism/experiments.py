@@ -1,6 +1,5 @@
 """The runs behind each chapter."""
 
-from collections.abc import Mapping
 from functools import partial
 from itertools import combinations, product
 from math import prod
@@ -9,7 +8,7 @@ from typing import Any
 from signalbook.altruism.cube import CubeParams, Nodes
 from signalbook.altruism.measures import Channel, Genomes, Hamilton, History, Searchers, Signallers
 from signalbook.altruism.paper import FOODS
-from signalbook.study import Experiment, grid
+from signalbook.study import Experiment, each, grid
 
 CHANNEL = """The state is the direction of the food as the searcher faces (six sectors, taken as
 equally likely), the signal is the sector in which it sees light, if any, and the action is to drive
@@ -134,10 +133,6 @@ TAGS: Conditions = {
     "free tag, slow mutation": {"tag": "free", "tag_mutation": 0.002},
     "free tag, fast mutation": {"tag": "free", "tag_mutation": 0.1},
 }
-
-
-def each(conditions: Mapping[str, Mapping[str, Any]], common: dict[str, Any]) -> Conditions:
-    return {label: {**common, **condition} for label, condition in conditions.items()}
 
 
 POSITIVE = {

@@ -9,7 +9,6 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import PercentFormatter
 
 from signalbook.altruism import paper
 from signalbook.altruism.diagrams import GLOW, TESTS_OF_LIGHT, emblem
@@ -29,23 +28,19 @@ from signalbook.pages.theme import (
     canvas,
     curve,
     forest,
+    percent,
     published,
 )
 
 __all__ = ["emblem"]
 
-FOOD_COLOURS = dict(zip(FOODS, sns.color_palette("viridis", 7).as_hex(), strict=False))
+FOOD_COLOURS = dict(zip(FOODS, sns.color_palette("magma", 7).as_hex(), strict=False))
 INPUT_COLOURS = {"real": ORANGE, "shuffled": INK, "constant": GREY, "none": PURPLE}
 KIND_COLOURS = {
     "well mixed": ORANGE,
     "islands, global competition": GREEN,
     "islands, local competition": PURPLE,
 }
-
-
-def _percent(ax: Axes, label: str, **options: object) -> None:
-    ax.yaxis.set_major_formatter(PercentFormatter(1, 0))
-    ax.set(ylabel=label, **options)
 
 
 def _by_food(ax: Axes) -> None:
@@ -76,7 +71,7 @@ def evolution(run: Run) -> tuple[Figure, pd.DataFrame]:
     for name, (values, colour) in means.items():
         data[name] = values
         ax.plot(data["generation"], values, color=colour, label=name)
-    _percent(ax, "population mean", xlabel="generation", ylim=(0, 1))
+    percent(ax, "population mean", xlabel="generation", ylim=(0, 1))
     _legend(figure, ax, 3)
     return figure, data
 
@@ -91,7 +86,7 @@ def light_and_blind(runs: pd.DataFrame) -> Figure:
         )
         spread = 0.05 * (runs["seed"].rank(pct=True) - 0.5)
         ax.scatter(runs["food"] + shift + spread, runs[name.lower()], 4, INK, alpha=0.5, lw=0)
-    _percent(ax, "searcher's time on the food", ylim=(0, 1))
+    percent(ax, "searcher's time on the food", ylim=(0, 1))
     _by_food(ax)
     _legend(figure, ax, 2)
     return figure
@@ -169,7 +164,7 @@ def histories(history: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
         summary = summarise(history, ["food", "generation"], measure)
         for food, rows in summary.groupby("food", sort=False):
             _band(ax, rows, FOOD_COLOURS[food], f"{food}")
-        _percent(ax, measure)
+        percent(ax, measure, ylim=(0, None))
         parts.append(summary.assign(measure=measure))
     axes[0].set_ylim(bottom=0)
     axes[1].axhline(HIGH_KINSHIP, color=INK, ls=":", lw=1)
@@ -207,7 +202,7 @@ def cluster_counts(counts: pd.DataFrame) -> Figure:
         (-0.2, 0.2), (ORANGE, INK), shares.items(), strict=True
     ):
         ax.bar(share.index + shift, share, 0.38, color=colour, label=name)
-    _percent(ax, "runs", xlabel="clear clusters", xticks=shares.index)
+    percent(ax, "runs", xlabel="clear clusters", xticks=shares.index, ylim=(0, None))
     _legend(figure, ax, 3)
     return figure
 
@@ -244,7 +239,7 @@ def seasons(history: pd.DataFrame, turn: int) -> tuple[Figure, pd.DataFrame]:
     for ax, colours in zip(axes, changing, strict=True):
         for name, colour in (constant | colours).items():
             _band(ax, summary[summary["condition"] == name], colour, name)
-        _percent(ax, "emission", ylim=(0, 0.55))
+        percent(ax, "emission", ylim=(0, 0.55))
         ax.legend(ncols=2, loc="upper right")
         ax.label_outer()
     axes[0].axvline(turn + 0.5, ymax=0.65, color=GREY, ls=":")
@@ -262,7 +257,7 @@ def islands(runs: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
             curve(ax, rows, "step", color=FOOD_COLOURS[food], label=f"food {food}")
         ax.set_xticks(range(len(steps)), [f"{step:g}" for step in steps])
         ax.set(title=f"{competition} competition", xlabel="migration")
-    _percent(axes[0], "emission", ylim=(0, 1))
+    percent(axes[0], "emission", ylim=(0, 1))
     _legend(figure, axes[0], 3)
     return figure, summary
 
@@ -279,6 +274,6 @@ def rule(conditions: pd.DataFrame) -> Figure:
         ax.axvline(0, color=GREY, lw=1, zorder=0)
         ax.axhline(0.5, color=GREY, lw=1, ls=":", zorder=0)
         ax.set(title=title, xlabel="rb − c (food a cycle)")
-    _percent(axes[0], "emission", ylim=(0, 1))
+    percent(axes[0], "emission", ylim=(0, 1))
     _legend(figure, axes[0], 2)
     return figure

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from signalbook.altruism.curves import HALF_TURN, bearing, tanh
 from signalbook.altruism.params import MOTOR_SCALE, RADIUS, TOP_SPEED
-from signalbook.altruism.primitives import HALF_TURN, bearing, tanh
 from signalbook.altruism.robot import SECTORS, WALL, half_width, move, sight, wheel
 from signalbook.kernels.jit import inline, kernel
 from signalbook.kernels.rng import GAMMA, mix, word

@@ -5,8 +5,8 @@ Positions are in centimetres from the middle of the food. Angles are those of `p
 
 import numpy as np
 
+from signalbook.altruism.curves import PER_RADIAN, arctan, direction
 from signalbook.altruism.params import ARENA, RADIUS, TOP_SPEED, WHEEL_BASE
-from signalbook.altruism.primitives import PER_RADIAN, arctan, direction
 from signalbook.kernels.jit import inline
 from signalbook.kernels.vectors import Vector, convert, fma, where
 

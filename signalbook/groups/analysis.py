@@ -1,7 +1,7 @@
 """Statistics over runs, shared by the claims, the findings and the chapters."""
 
 import warnings
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from scipy import stats
 
 from signalbook.estimates import Estimate, bootstrap, mean, ratio
 from signalbook.groups.game import HOMOGENEOUS, HYBRID
-from signalbook.study import Study
+from signalbook.study import Study, sample_size
 
 REGRESSION_STEPS = 10  # Table S2 lists ten steps after its reference
 SQUEEZE = 0.025  # keeps the logit of 0 and 1 finite; chosen by fit to Table S2
@@ -19,11 +19,7 @@ SQUEEZE = 0.025  # keeps the logit of 0 and 1 finite; chosen by fit to Table S2
 UNITED = "(n_systems == 1) & (settled_share == 1)"
 PAPER_FORMULA = "logit ~ (hybrid + second) * C(step) + size"
 
-
-def size_of(runs: pd.DataFrame) -> str:
-    """An experiment's size, for a caption."""
-    each = " each" * (runs["condition"].nunique() > 1)
-    return f"{runs['seed'].nunique():,} runs of {runs['rounds'].iloc[0]:,} rounds{each}"
+size_of = partial(sample_size, length="rounds")
 
 
 def by_run(groups: pd.DataFrame, measure: str) -> pd.DataFrame:
@@ -64,7 +60,10 @@ def regress(formula: str, steps: pd.DataFrame) -> dict[str, Estimate]:
     with warnings.catch_warnings(action="ignore"):
         fit = smf.ols(formula, steps).fit(cov_type="cluster", cov_kwds={"groups": steps["seed"]})
         bounds, runs = fit.conf_int(), steps["seed"].nunique()
-    terms = {term: Estimate(value, *bounds.loc[term], runs) for term, value in fit.params.items()}
+    terms = {
+        term: Estimate(value, bounds[0][term], bounds[1][term], runs)
+        for term, value in fit.params.items()
+    }
     spread = (steps["logit"] - steps["logit"].mean()) ** 2
     explained = pd.DataFrame({"part": spread - fit.resid**2, "all": spread}).groupby(steps["seed"])
     sums = explained.sum()
@@ -90,7 +89,8 @@ def matched_gap(steps: pd.DataFrame, step: int, measure: str = "informed") -> Es
     with warnings.catch_warnings(action="ignore"):
         model = smf.ols(f"{measure} ~ hybrid + C(size)", both)
         fit = model.fit(cov_type="cluster", cov_kwds={"groups": both["seed"]})
-        return Estimate(fit.params["hybrid"], *fit.conf_int().loc["hybrid"], both["seed"].nunique())
+        low, high = fit.conf_int().loc["hybrid"]
+    return Estimate(fit.params["hybrid"], low, high, both["seed"].nunique())
 
 
 def chi_squared(first: float, second: float, runs: int = 100) -> float:

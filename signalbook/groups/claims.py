@@ -1,26 +1,17 @@
 """Every number and result that Fulker, Forber, Smead and Riedl (2024) state."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from signalbook.claims import Claim, Range, Value
+from signalbook.claims import Claim, Estimator, Range, Value, average
 from signalbook.estimates import Estimate, difference, exact, mean
 from signalbook.groups import analysis
 from signalbook.groups.game import HOMOGENEOUS, HYBRID, game
 from signalbook.groups.measures import Runs
 from signalbook.study import Study
 
-Estimator = Callable[[Study], Estimate]
 SEEDS = 1000  # the paper's; we assume it wherever it names no other number
 ABOVE, BELOW = Range(low=0), Range(high=0)
-
-
-def average(experiment: str, measure: str, condition: str | None = None, **where: Any) -> Estimator:
-    """The mean of a column of `runs`, or of an expression over its columns."""
-    return lambda study: mean(study.runs(experiment, condition, **where).eval(measure))
 
 
 def of_groups(measure: str, kind: str) -> Estimator:

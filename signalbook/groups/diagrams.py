@@ -60,7 +60,9 @@ def round_of_play() -> Figure:
     figure, (choose, play, learn) = canvas(1, 3, 2.3)
     others = [(0.9, 0.9), (0.9, 0.5), (0.9, 0.1)]
     for ax, widths in ((choose, (1, 3, 1.5)), (learn, (0.7, 5, 1))):
-        ax.scatter(*np.array([(0.1, 0.5), *others]).T, 220, [BLUE, GREEN, BLUE, ORANGE], zorder=3)
+        ax.scatter(
+            [0.1, 0.9, 0.9, 0.9], [0.5, 0.9, 0.5, 0.1], 220, [BLUE, GREEN, BLUE, ORANGE], zorder=3
+        )
         for other, width in zip(others, widths, strict=True):
             _arrow(ax, (0.1, 0.5), other, linewidth=width, color=INK if width > 2 else GREY)
     play.scatter([0.1, 0.9], [0.5, 0.5], 220, BLUE, zorder=3)
@@ -108,7 +110,14 @@ def draw_network(ax: Axes, run: Run, spots: np.ndarray | None = None, size: floa
     pairs = pairs[np.argsort(-links[*pairs.T])[: 8 * len(links)]]
     shades = np.c_[np.full((len(pairs), 3), 0.15), np.clip(links[*pairs.T] + 0.06, 0, 0.7)]
     ax.add_collection(LineCollection(list(spots[pairs]), colors=shades, linewidths=0.9))
-    ax.scatter(*spots.T, size, [COLOURS[one] for one in _labels(run)], edgecolors="white", zorder=3)
+    ax.scatter(
+        spots[:, 0],
+        spots[:, 1],
+        size,
+        [COLOURS[one] for one in _labels(run)],
+        edgecolors="white",
+        zorder=3,
+    )
     ax.set(xlim=(-1.1, 1.1), ylim=(-1.1, 1.1))
     ax.set_axis_off()
 

@@ -9,7 +9,7 @@ from signalbook.groups.diffusion import Diffusion
 from signalbook.groups.history import Detection, Settling, Trace
 from signalbook.groups.measures import Channel, Groups, Runs
 from signalbook.networks import Network, holme_kim
-from signalbook.study import Experiment, grid
+from signalbook.study import Experiment, each, grid
 
 CHANNEL = """The state, signal and action are those of the Lewis game, and the listener is an agent,
 who hears its visitors and hosts. The payoff is the chance of the right action. To cut the channel,
@@ -37,10 +37,6 @@ def seeded(s1r1: int = 0, s2r2: int = 0, hybrid: int = 0) -> dict[str, Any]:
 
 def sized(agents: int) -> dict[str, Any]:
     return FREE | UNSEEDED | {"agents": agents}
-
-
-def each(conditions: dict[str, Any], common: dict[str, Any]) -> dict[str, Any]:
-    return {label: {**common, **condition} for label, condition in conditions.items()}
 
 
 NEWCOMERS = {
@@ -72,7 +68,7 @@ READINGS: dict[str, dict[str, Any]] = {
     "one strategy a round": {"strategy_draws": "each round"},
     "weights by role": {"strategy_vectors": "by role"},
 }
-VARIANTS = READINGS | {
+VARIANTS: dict[str, Any] = READINGS | {
     **{f"{agents} agents": sized(agents) for agents in (20, 50, 200)},
     **{f"discount {one}": {"discount": one} for one in (0.005, 0.02)},
     **{f"tremble {one}": {"tremble": one} for one in (0.005, 0.02)},
@@ -82,7 +78,7 @@ VARIANTS = READINGS | {
 }
 # What might explain the published results that our reading misses. The paper gives 19/(N - 1) and
 # 0.19 for a link's starting weight, which agree; the alternatives are guesses.
-SUSPECTS = READINGS | {
+SUSPECTS: dict[str, Any] = READINGS | {
     "link weights ÷ 10": {"link_weight": 1.9},
     "strategy weights ÷ 10": {"strategy_weight": 0.5},
     "strategy speed 10": {"strategy_speed": 10},

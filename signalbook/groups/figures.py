@@ -7,13 +7,12 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from signalbook.estimates import Estimate, summarise
 from signalbook.groups.diagrams import COLOURS, emblem
 from signalbook.groups.game import HOMOGENEOUS, HYBRID, POOLING
 from signalbook.groups.simulation import Run
-from signalbook.pages.theme import GREY, INK, PURPLE, SKY, canvas, curve, forest, published
+from signalbook.pages.theme import GREY, INK, PURPLE, SKY, canvas, curve, forest, percent, published
 
 __all__ = ["emblem"]
 
@@ -25,12 +24,6 @@ SYSTEMS = {
     "s2r2_share": "S2R2",
     "pooling_share": POOLING,
 }
-
-
-def percent(ax: Axes, label: str, axis: str = "y") -> None:
-    """Make an axis one of shares."""
-    getattr(ax, f"{axis}axis").set_major_formatter(PercentFormatter(1, 0))
-    ax.set(**{f"{axis}label": label, f"{axis}lim": (-0.03, 1.03)})
 
 
 def _parts(states: int) -> Mapping[str, str]:

@@ -5,6 +5,8 @@ level and an addition is one vector sum. Lane 0 holds minus the node's total, an
 hold infinity. Many trees share one array; `root` is where one starts.
 """
 
+from typing import Any
+
 import numpy as np
 
 from signalbook.kernels.jit import inline
@@ -58,7 +60,7 @@ def harvest(sums: np.ndarray, root: int, depth: int, weights: np.ndarray, option
 
 
 @inline
-def find(sums: np.ndarray, root: int, depth: int, target: float) -> int:
+def find(sums: np.ndarray, root: int, depth: int, target: Any) -> int:
     """The choice at which the running sum of weights passes `target`."""
     choice = 0
     for level in range(MAX_DEPTH):

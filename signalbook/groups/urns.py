@@ -175,7 +175,7 @@ def _draw_one(urns: Urns, owner: int, target: float) -> int:
     choice = -1
     for slot in range(len(urns.slots)):
         place = _place(urns, owner, slot)
-        listed = np.int64(peek(urns.choices, place))
+        listed = peek(urns.choices, place)
         choice = listed if target >= 0 else choice
         target -= peek(urns.weights, place)
     return choice if target < 0 else trees.find(urns.sums, owner * urns.stride, urns.depth, target)
@@ -211,7 +211,7 @@ def draw_for(
         _note_misses(urns, first, unsure & ~trembles)
     visit, word, missed = _next_miss(urns, -1, 0)
     while visit < urns.owners:
-        owner = np.int64(peek(owners, visit))
+        owner = peek(owners, visit)
         target = peek(urns.amounts, visit) * peek(urns.amounts, len(owners) + owner)
         poke(drawn, visit, _draw_one(urns, owner, target))
         visit, word, missed = _next_miss(urns, word, missed)
@@ -252,7 +252,7 @@ def _shortlist(urns: Urns, owner: int, choice: int, amount: float) -> None:
         place = _place(urns, owner, slot)
         lightest = place if peek(urns.weights, place) < least else lightest
         least = min(peek(urns.weights, place), least)
-    evicted = max(np.int64(peek(urns.choices, lightest)), 0)
+    evicted = max(peek(urns.choices, lightest), 0)
     trees.add(urns.sums, owner * urns.stride, urns.depth, evicted, least)
     poke(urns.weights, _rest(urns, owner), peek(urns.weights, _rest(urns, owner)) + least)
     poke(urns.weights, lightest, amount)
@@ -311,8 +311,8 @@ def reinforce_for(urns: Urns, owners: np.ndarray, drawn: np.ndarray, payoffs: np
     """The same for the host of each visit."""
     if urns.rule.each_interaction:
         for visit in range(urns.owners):
-            _shrink(urns, np.int64(owners[visit]), urns.rule.keep)
-            _reinforce_one(urns, np.int64(owners[visit]), drawn[visit], payoffs[visit])
+            _shrink(urns, owners[visit], urns.rule.keep)
+            _reinforce_one(urns, owners[visit], drawn[visit], payoffs[visit])
         return
     width = len(owners)
     for first in range(0, urns.owners, LANES):
@@ -329,6 +329,6 @@ def reinforce_for(urns: Urns, owners: np.ndarray, drawn: np.ndarray, payoffs: np
         store(urns.weights, place, load(urns.weights, place, LANES) + gains)
     visit, word, missed = _next_miss(urns, -1, 0)
     while visit < urns.owners:
-        owner = np.int64(peek(owners, visit))
+        owner = peek(owners, visit)
         _reinforce_one(urns, owner, peek(drawn, visit), peek(payoffs, visit))
         visit, word, missed = _next_miss(urns, word, missed)

@@ -10,13 +10,16 @@ from typing import Any, TypeVar, cast
 
 import numba
 
+from signalbook.errors import StoreError
+from signalbook.files import make_folder
 from signalbook.paths import COMPILED
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_CONFIG: Any = numba.config  # its settings are made at run time
 
 # Kernels never allocate: `simulate` does. That lets numba drop its atomic reference counts,
 # which cost more than the arithmetic in loops that hand arrays to helpers.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 
 @cache
@@ -25,8 +28,13 @@ def _cache_folder(package: Path) -> str:
     sources = [path.read_bytes() for path in sorted(package.glob("*.py"))]
     shared = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
     jitted = [source for source in sources if b"signalbook.kernels" in source]
-    digest = hashlib.sha256(b"".join([*jitted, *shared, b"%d" % bool(numba.config.BOUNDSCHECK)]))
-    return str(Path(os.environ.get("NUMBA_CACHE_DIR") or COMPILED, digest.hexdigest()[:16]))
+    digest = hashlib.sha256(b"".join([*jitted, *shared, b"%d" % bool(_CONFIG.BOUNDSCHECK)]))
+    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or COMPILED, digest.hexdigest()[:16])
+    try:
+        make_folder(folder)
+    except StoreError:
+        return ""  # nowhere to write: each process compiles for itself
+    return str(folder)
 
 
 def kernel(function: Function) -> Function:
@@ -35,15 +43,15 @@ def kernel(function: Function) -> Function:
     The cache is renewed when any file changes that is in this package, or is beside the kernel's
     own file and imports from this package. Pass anything else to the kernel as an argument.
     """
-    outer = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = _cache_folder(Path(inspect.getfile(function)).parent)
+    outer = _CONFIG.CACHE_DIR
+    _CONFIG.CACHE_DIR = _cache_folder(Path(inspect.getfile(function)).parent)
     try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(cache=bool(_CONFIG.CACHE_DIR), **_OPTIONS)(function))
     finally:
-        numba.config.CACHE_DIR = outer
+        _CONFIG.CACHE_DIR = outer
 
 
 def inline(function: Function) -> Function:
     """Compile a helper that only kernels call. Constant arguments fold into the caller."""
-    unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    unwrapped: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, numba.njit(forceinline=True, **unwrapped, **_OPTIONS)(function))

@@ -7,7 +7,6 @@ Indices count elements of a contiguous array from its start, and are never negat
 NUMBA_BOUNDSCHECK=1 checks them too.
 """
 
-import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -15,7 +14,17 @@ import numpy as np
 from llvmlite import ir
 from numba import config, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import intrinsic
+
+from signalbook.kernels.operators import (
+    VectorType,
+    call_llvm,
+    call_math,
+    common_type,
+    spread,
+    spread_all,
+    suffix,
+)
 
 LANES = 16
 Vector = Any  # in annotations: a value that exists only inside a kernel
@@ -37,148 +46,14 @@ def padded(count: int, lanes: int = LANES) -> int:
     return -(-count // lanes) * lanes
 
 
-class VectorType(types.Type):
-    def __init__(self, dtype: Any, lanes: int) -> None:
-        self.dtype, self.lanes = dtype, lanes
-        super().__init__(f"Vector({dtype}, {lanes})")
-
-    @property
-    def kind(self) -> str:
-        """NumPy's letter for the element type: f, i, u or b."""
-        return np.dtype(str(self.dtype)).kind
-
-
-@register_model(VectorType)
-class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, vector: VectorType) -> None:
-        element = manager.lookup(vector.dtype).get_value_type()
-        super().__init__(manager, vector, ir.VectorType(element, vector.lanes))
-
-
 def _primitive(typer: Callable[..., Any]) -> Any:
     return intrinsic(prefer_literal=True)(typer)
-
-
-def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
-    signature = ir.FunctionType(result, [arg.type for arg in args])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), args)
-
-
-def _suffix(llvm_type: Any) -> str:
-    if isinstance(llvm_type, ir.VectorType):
-        return f"v{llvm_type.count}{llvm_type.element.intrinsic_name}"
-    return str(llvm_type.intrinsic_name)
-
-
-def _math(builder: Any, name: str, *args: Any) -> Any:
-    return _call(builder, f"llvm.{name}.{_suffix(args[0].type)}", args[0].type, *args)
-
-
-def _common(*operands: Any) -> VectorType | None:
-    """The one vector type among some operands, the rest being scalars."""
-    vectors = {kind for kind in operands if not isinstance(kind, types.Number | types.Boolean)}
-    only = vectors.pop() if len(vectors) == 1 else None
-    return only if isinstance(only, VectorType) else None
-
-
-def _spread(context: Any, builder: Any, value: Any, kind: Any, to: Any) -> Any:
-    """An operand as a value of type `to`."""
-    if isinstance(kind, VectorType):
-        return value
-    if not isinstance(to, VectorType):
-        return context.cast(builder, value, kind, to)
-    empty = ir.Constant(context.get_value_type(to), ir.Undefined)
-    first = builder.insert_element(empty, context.cast(builder, value, kind, to.dtype), _I32(0))
-    return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(_I32, to.lanes), None))
-
-
-def _operands(context: Any, builder: Any, kinds: Any, values: Any, to: Any) -> list[Any]:
-    return [_spread(context, builder, *pair, to) for pair in zip(values, kinds, strict=True)]
-
-
-def _binary(function: Any, emitters: dict[str, Any], compares: bool = False) -> None:
-    """Teach numba a two-operand function, given how to emit it for each kind of element."""
-
-    @type_callable(function)
-    def typing(context: Any) -> Any:
-        def typer(left: Any, right: Any) -> Any:
-            vector = _common(left, right)
-            if vector is None or vector.kind not in emitters:
-                return None
-            return VectorType(types.boolean, vector.lanes) if compares else vector
-
-        return typer
-
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vector: Any = _common(*signature.args)
-        operands = _operands(context, builder, signature.args, args, vector)
-        return emitters[vector.kind](builder, *operands)
-
-    lower_builtin(function, VectorType, VectorType)(lower)
-    for scalar in (types.Number, types.Boolean):
-        lower_builtin(function, VectorType, scalar)(lower)
-        lower_builtin(function, scalar, VectorType)(lower)
-
-
-def _unary(function: Any, emitters: dict[str, Any]) -> None:
-    type_callable(function)(
-        lambda context: lambda x: x if isinstance(x, VectorType) and x.kind in emitters else None
-    )
-    lower_builtin(function, VectorType)(
-        lambda context, builder, signature, args: emitters[signature.args[0].kind](builder, *args)
-    )
-
-
-def _comparison(sign: str) -> dict[str, Any]:
-    floats = "fcmp_unordered" if sign == "!=" else "fcmp_ordered"
-    methods = {"f": floats, "i": "icmp_signed", "u": "icmp_unsigned", "b": "icmp_unsigned"}
-    return {
-        kind: lambda builder, x, y, method=method: getattr(builder, method)(sign, x, y)
-        for kind, method in methods.items()
-    }
-
-
-_B = ir.IRBuilder
-for _name, _emitters in {
-    "add": {"f": _B.fadd, "i": _B.add, "u": _B.add},
-    "sub": {"f": _B.fsub, "i": _B.sub, "u": _B.sub},
-    "mul": {"f": _B.fmul, "i": _B.mul, "u": _B.mul},
-    "truediv": {"f": _B.fdiv},
-    "floordiv": {"u": _B.udiv},
-    "mod": {"u": _B.urem},
-    "lshift": dict.fromkeys("iu", _B.shl),
-    "rshift": {"i": _B.ashr, "u": _B.lshr},
-    "and": dict.fromkeys("iub", _B.and_),
-    "or": dict.fromkeys("iub", _B.or_),
-    "xor": dict.fromkeys("iub", _B.xor),
-}.items():
-    _binary(getattr(operator, f"__{_name}__"), _emitters)
-    _binary(getattr(operator, f"__i{_name}__"), _emitters)
-for _name, _sign in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}.items():
-    _binary(getattr(operator, _name), _comparison(_sign), compares=True)
-_unary(operator.neg, {"f": _B.fneg, "i": _B.neg})
-_unary(operator.invert, dict.fromkeys("iub", _B.not_))
-_unary(abs, {"f": lambda builder, x: _math(builder, "fabs", x)})
-_unary(np.sqrt, {"f": lambda builder, x: _math(builder, "sqrt", x)})
-_unary(np.floor, {"f": lambda builder, x: _math(builder, "floor", x)})
-
-
-def _extreme(sign: str) -> dict[str, Any]:
-    # As a select, the result is defined for NaN too: it is the second operand.
-    return {
-        kind: lambda builder, x, y, compare=compare: builder.select(compare(builder, x, y), x, y)
-        for kind, compare in _comparison(sign).items()
-    }
-
-
-_binary(np.minimum, _extreme("<"))
-_binary(np.maximum, _extreme(">"))
 
 
 def _pointer(context: Any, builder: Any, kind: Any, array: Any, index: Any, span: int) -> Any:
     """The address of `span` elements of an array, from a 64-bit index."""
     array = context.make_array(kind)(context, builder, array)
-    if config.BOUNDSCHECK:
+    if config.BOUNDSCHECK:  # type: ignore[attr-defined]
         last = builder.sub(array.nitems, _I64(span))
         outside = builder.or_(
             builder.icmp_signed("<", index, _I64(0)), builder.icmp_signed(">", index, last)
@@ -287,7 +162,7 @@ def splat(typing: Any, value: Any, lanes: Any) -> Any:
     vector = VectorType(types.unliteral(value), lanes.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _spread(context, builder, args[0], value, vector)
+        return spread(context, builder, args[0], value, vector)
 
     return vector(value, lanes), emit
 
@@ -318,10 +193,12 @@ def lane(typing: Any, vector: Any, index: Any) -> Any:
 @_primitive
 def fma(typing: Any, x: Any, y: Any, z: Any) -> Any:
     """`x * y + z` with one rounding. Among scalars alone, the type is that of `x`."""
-    result = _common(x, y, z) or x
+    result = common_type(x, y, z) or x
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _math(builder, "fma", *_operands(context, builder, signature.args, args, result))
+        return call_math(
+            builder, "fma", *spread_all(context, builder, signature.args, args, result)
+        )
 
     return result(x, y, z), emit
 
@@ -329,10 +206,10 @@ def fma(typing: Any, x: Any, y: Any, z: Any) -> Any:
 @_primitive
 def where(typing: Any, mask: Any, yes: Any, no: Any) -> Any:
     """`yes` in the lanes of the mask, `no` elsewhere. Two scalars take the type of `yes`."""
-    result = _common(yes, no) or VectorType(types.unliteral(yes), mask.lanes)
+    result = common_type(yes, no) or VectorType(types.unliteral(yes), mask.lanes)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.select(args[0], *_operands(context, builder, (yes, no), args[1:], result))
+        return builder.select(args[0], *spread_all(context, builder, (yes, no), args[1:], result))
 
     return result(mask, yes, no), emit
 
@@ -384,7 +261,7 @@ def popcount(typing: Any, word: Any) -> Any:
     """How many bits of an integer are set."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _math(builder, "ctpop", args[0])
+        return call_math(builder, "ctpop", args[0])
 
     return types.int64(types.int64), emit
 
@@ -394,6 +271,68 @@ def lowest_bit(typing: Any, word: Any) -> Any:
     """The place of the lowest set bit of an integer; 64 if there is none."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _math(builder, "cttz", args[0], ir.IntType(1)(0))
+        return call_math(builder, "cttz", args[0], ir.IntType(1)(0))
 
     return types.int64(types.int64), emit
+
+
+def _shifted(builder: Any, vector: Any, places: int) -> Any:
+    lanes = vector.type.count
+    order = ir.VectorType(_I32, lanes)(list(range(lanes - places, 2 * lanes - places)))
+    return builder.shuffle_vector(vector.type(None), vector, order)
+
+
+@_primitive
+def length(typing: Any, items: Any) -> Any:
+    """A tuple's length as a constant, so that an argument can choose a kernel's lane count."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return context.get_constant(types.int64, len(items))
+
+    return types.literal(len(items))(items), emit
+
+
+@_primitive
+def running_sum(typing: Any, vector: Any) -> Any:
+    """`np.cumsum` of an integer vector."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        sums = args[0]
+        for power in range((vector.lanes - 1).bit_length()):
+            sums = builder.add(sums, _shifted(builder, sums, 1 << power))
+        return sums
+
+    return vector(vector), emit
+
+
+@_primitive
+def differences(typing: Any, vector: Any) -> Any:
+    """The inverse of `running_sum`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.sub(args[0], _shifted(builder, args[0], 1))
+
+    return vector(vector), emit
+
+
+@_primitive
+def largest(typing: Any, vector: Any) -> Any:
+    """The largest lane of a vector of signed integers."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        name = f"llvm.vector.reduce.smax.{suffix(args[0].type)}"
+        return call_llvm(builder, name, args[0].type.element, args[0])
+
+    return vector.dtype(vector), emit
+
+
+@_primitive
+def lanes_in(typing: Any, word: Any, vector: Any) -> Any:
+    """The inverse of `bits`: an integer's low bits as a mask for `vector`."""
+    mask = VectorType(types.boolean, vector.lanes)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        low = builder.trunc(args[0], ir.IntType(mask.lanes))
+        return builder.bitcast(low, context.get_value_type(mask))
+
+    return mask(types.int64, vector), emit

@@ -18,7 +18,8 @@ OPTIONS = ("seeds", "scale", "workers", "scheduler", "store")
 
 def _given(known: Iterable[str]) -> dict[str, Any]:
     """What the parameters cell, and the cell that papermill adds below it, set."""
-    namespace = get_ipython().user_ns
+    shell: Any = get_ipython()
+    namespace = shell.user_ns
     cells = [cell for cell in namespace["In"] if cell.startswith("# Parameters")]
     # In a live session earlier versions of the cell linger, with names since corrected.
     own = max((place for place, cell in enumerate(cells) if cell[12:13] == ":"), default=0)

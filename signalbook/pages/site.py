@@ -66,8 +66,8 @@ def _execute(source: Path, executed: Path, inputs: str) -> None:
         "papermill",
         "--no-progress-bar",
         "--no-request-save-on-cell-execute",
-        source,
-        executed,
+        str(source),
+        str(executed),
     ]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     if done.returncode:
@@ -118,7 +118,7 @@ def build_site(out: Path | None = None, workers: int | None = None) -> Path:
     with explained(work):
         _stage(root, chapters, work / "executed", work / "pages")
     builder = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
-    options = ["-W", "--keep-going", "--path-output", work / "sphinx"]
+    options = ["-W", "--keep-going", "--path-output", str(work / "sphinx")]
     done = subprocess.run([*builder, work / "pages", *options], capture_output=True, text=True)
     if done.returncode:
         # Sphinx would take the pages as read, and not warn of them again.

@@ -7,6 +7,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
 # Okabe and Ito's palette, which people with colour blindness can tell apart.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -41,6 +42,12 @@ def canvas(
     return figure, figure.subplots(rows, columns, **options)
 
 
+def percent(ax: Axes, label: str, axis: str = "y", **options: Any) -> None:
+    """Make an axis one of shares, from 0 to 1 unless the options for `ax.set` say otherwise."""
+    getattr(ax, f"{axis}axis").set_major_formatter(PercentFormatter(1, 0))
+    ax.set(**{f"{axis}label": label, f"{axis}lim": (-0.03, 1.03)} | options)
+
+
 def _errors(summary: pd.DataFrame) -> np.ndarray:
     reach = np.array([summary["value"] - summary["low"], summary["high"] - summary["value"]], float)
     return np.where(np.isfinite(reach), np.maximum(reach, 0), 0)
@@ -48,13 +55,13 @@ def _errors(summary: pd.DataFrame) -> np.ndarray:
 
 def curve(ax: Axes, summary: pd.DataFrame, x: str, **style: Any) -> None:
     """Estimates from `summarise` against one of its columns, with their intervals."""
-    style = {"marker": "o", "markersize": 4, "elinewidth": 1} | style
+    style = {"marker": "o", "markersize": 4, "elinewidth": 1, **style}
     ax.errorbar(summary[x], summary["value"], _errors(summary), **style)
 
 
 def forest(ax: Axes, summary: pd.DataFrame, y: str, shift: float = 0.0, **style: Any) -> None:
     """Estimates from `summarise` as labelled rows, first at the top, with their intervals."""
-    style = {"marker": "o", "markersize": 4, "elinewidth": 1.2, "linestyle": ""} | style
+    style = {"marker": "o", "markersize": 4, "elinewidth": 1.2, "linestyle": "", **style}
     places = np.arange(len(summary))
     ax.errorbar(summary["value"], places + shift, xerr=_errors(summary), **style)
     ax.set_yticks(places, summary[y].astype(str), parse_math=False)
@@ -64,5 +71,4 @@ def forest(ax: Axes, summary: pd.DataFrame, y: str, shift: float = 0.0, **style:
 
 def published(ax: Axes, x: Any, y: Any, label: str | None = "published") -> None:
     """Mark a paper's values on our plot."""
-    style = {"marker": "D", "markersize": 7, "markerfacecolor": "none", "linestyle": ""}
-    ax.plot(x, y, color=INK, label=label, zorder=5, **style)
+    ax.plot(x, y, "D", markersize=7, markerfacecolor="none", color=INK, label=label, zorder=5)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from signalbook.altruism import primitives, robot
+from signalbook.altruism import curves, robot
 from signalbook.kernels.jit import kernel
 from signalbook.kernels.vectors import lane, splat
 from tests.altruism import oracle
@@ -16,7 +16,7 @@ ALONE = ["straight", "arc", "spin", "clamp", "random_cmds", "wall_slide", "corne
 
 
 def angles(radians):
-    return (np.asarray(radians) * primitives.PER_RADIAN).astype(np.int64).astype(np.int32)
+    return (np.asarray(radians) * curves.PER_RADIAN).astype(np.int64).astype(np.int32)
 
 
 @kernel
@@ -35,7 +35,7 @@ def drive(commands, start, angle, seconds, substeps, poses):
 def look(offsets, headings, sectors):
     for pose in range(len(offsets)):
         x, y = splat(offsets[pose, 0], 1), splat(offsets[pose, 1], 1)
-        first, both = robot.sight(primitives.bearing(x, y) - headings[pose], robot.half_width(x, y))
+        first, both = robot.sight(curves.bearing(x, y) - headings[pose], robot.half_width(x, y))
         sectors[pose, lane(first, 0)] = sectors[pose, (lane(first, 0) + lane(both, 0)) % 6] = 1
 
 
@@ -43,10 +43,10 @@ def look(offsets, headings, sectors):
 def elementary(values, whole, out):
     for place in range(len(values)):
         x = splat(values[place], 1)
-        cosine, sine = primitives.direction(splat(whole[place], 1))
-        out[0, place], out[1, place] = lane(primitives.exp(x), 0), lane(primitives.tanh(x), 0)
+        cosine, sine = curves.direction(splat(whole[place], 1))
+        out[0, place], out[1, place] = lane(curves.exp(x), 0), lane(curves.tanh(x), 0)
         out[2, place], out[3, place] = lane(cosine, 0), lane(sine, 0)
-        out[4, place] = lane(primitives.bearing(cosine, sine), 0)
+        out[4, place] = lane(curves.bearing(cosine, sine), 0)
 
 
 @pytest.mark.parametrize("scenario", ALONE)
@@ -60,9 +60,7 @@ def test_motion_replays_enki(scenario, seconds):
     substeps, poses = rows["oversampling"].iloc[0], np.empty((len(commands), 3))
     drive(commands, places[0].astype(np.float32), angles(theta)[0], seconds, substeps, poses)
     np.testing.assert_allclose(poses[:, :2], places[2:], atol=2e-3)
-    assert (
-        abs(np.angle(np.exp(1j * (poses[:, 2] / primitives.PER_RADIAN - theta[2:])))).max() < 1e-5
-    )
+    assert abs(np.angle(np.exp(1j * (poses[:, 2] / curves.PER_RADIAN - theta[2:])))).max() < 1e-5
 
     state = (*places[0], theta[0], 0.0)
     for left, right in rows[["left_cmd", "right_cmd"]].to_numpy(float)[:-2].repeat(substeps, 0):
@@ -90,4 +88,4 @@ def test_elementary_functions_are_as_accurate_as_they_say():
     np.testing.assert_allclose(out[0], np.exp(values.astype(float)), rtol=3e-6)
     np.testing.assert_allclose(out[1], np.tanh(values), atol=5e-7)
     np.testing.assert_allclose(out[2:4], [np.cos(radians), np.sin(radians)], atol=2e-5)
-    np.testing.assert_allclose(out[4] / primitives.PER_RADIAN, radians, atol=2e-5)
+    np.testing.assert_allclose(out[4] / curves.PER_RADIAN, radians, atol=2e-5)

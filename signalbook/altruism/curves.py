@@ -8,7 +8,8 @@ import math
 import numpy as np
 
 from signalbook.kernels.jit import inline
-from signalbook.kernels.vectors import Vector, convert, fma, view, where
+from signalbook.kernels.series import clamp, polynomial, power_of_two, unit_vector
+from signalbook.kernels.vectors import Vector, convert, where
 
 PER_RADIAN = 2**31 / math.pi
 HALF_TURN = -(2**31)
@@ -21,20 +22,11 @@ _ARCTAN = (-8975473.2, 38682949.0, -82334470.0, 133532150.0, -227597920.0, 68356
 
 
 @inline
-def _polynomial(coefficients: tuple[float, ...], x: Vector) -> Vector:
-    total = fma(x, coefficients[0], coefficients[1])
-    for coefficient in coefficients[2:]:
-        total = fma(total, x, coefficient)
-    return total
-
-
-@inline
 def exp(x: Vector) -> Vector:
     """To a relative 3e-6, and flat beyond ±40 so that no product becomes subnormal."""
-    power = np.minimum(np.maximum(x, -40.0), 40.0) * _LOG2_E
+    power = clamp(x, 40.0) * _LOG2_E
     whole = np.floor(power + 0.5)
-    scale = view((convert(whole, np.int32) + 127) << 23, np.float32)
-    return _polynomial(_EXP2, power - whole) * scale
+    return polynomial(_EXP2, power - whole) * power_of_two(whole)
 
 
 @inline
@@ -45,14 +37,13 @@ def tanh(x: Vector) -> Vector:
 @inline
 def direction(angle: Vector) -> tuple[Vector, Vector]:
     """An angle's cosine and sine, to 2e-5."""
-    x = convert(angle, np.float32) * 2.0**-31
-    return _polynomial(_COS, x * x), _polynomial(_SIN, x * x) * x
+    return unit_vector(angle, _COS, _SIN)
 
 
 @inline
 def arctan(slope: Vector) -> Vector:
     """The angle of a slope from 0 to 1, to 2e-5 radians."""
-    return convert(_polynomial(_ARCTAN, slope * slope) * slope, np.int32)
+    return convert(polynomial(_ARCTAN, slope * slope) * slope, np.int32)
 
 
 @inline
