@@ -12,6 +12,7 @@ from signalbook.conventions.society import network_of
 from signalbook.conventions.vitality import closeness_vitality
 from tests.conventions import oracle
 
+HEADLINE = "baseline", 10  # the paper's main experiment, and its seeds
 SIZES = {"small": {"steps": 1000}, "paper": {}, "ten times": {"agents": 5000}}
 UNTUNED: dict[str, dict[str, Any]] = {
     "2 × 2 game": {"states": 2, "messages": 2},
@@ -19,7 +20,7 @@ UNTUNED: dict[str, dict[str, Any]] = {
     "4 × 40 game": {"states": 4, "messages": 40},
     "no inhibition, so no game is skipped": {"inhibition": 0},
     "failure raises the black ball alone": {"failure": "black"},
-    "deferred updates": {"updates": "deferred"},
+    "immediate updates": {"updates": "immediate"},
     "karate club": {"network": nx.karate_club_graph(), "steps": 20_000},
 }
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ import statsmodels.formula.api as smf
 from signalbook.conventions.planting import Plantings
 from signalbook.conventions.positions import CORRELATED, STATIC
 from signalbook.estimates import Estimate, mean
-from signalbook.study import Study
+from signalbook.study import Study, sample_size
 
 FLOWS = ("vitality", "flow_closeness", "flow_betweenness")
 _LINEAR = " + ".join(STATIC)
@@ -24,11 +25,7 @@ MODELS = {
 }
 PLANTING_TERMS = ("TS", "log_degree", "CC")
 
-
-def size_of(runs: pd.DataFrame) -> str:
-    """An experiment's size, for a caption."""
-    count, each = runs["seed"].nunique(), " each" * (runs["condition"].nunique() > 1)
-    return f"{count:,} run{'s' * (count > 1)} of {runs['steps'].iloc[0]:,} steps{each}"
+size_of = partial(sample_size, length="steps")
 
 
 def with_correlations(study: Study, experiment: str, kind: str = "pearson") -> pd.DataFrame:
@@ -102,10 +99,12 @@ def held_out(agents: pd.DataFrame, outcome: str, models: Mapping[str, str]) -> p
     if train.empty or test.empty:
         return pd.DataFrame(columns=list(models), dtype=float)
     total = (test[outcome] ** 2).groupby(test["seed"]).sum()
-    errors = {
-        name: test[outcome] - smf.ols(f"{outcome} ~ {terms}", train).fit().predict(test)
-        for name, terms in models.items()
-    }
+    # On a small or regular network some terms coincide, which statsmodels warns of.
+    with warnings.catch_warnings(action="ignore"):
+        errors = {
+            name: test[outcome] - smf.ols(f"{outcome} ~ {terms}", train).fit().predict(test)
+            for name, terms in models.items()
+        }
     return 1 - (pd.DataFrame(errors) ** 2).groupby(test["seed"]).sum().div(total[total > 0], axis=0)
 
 

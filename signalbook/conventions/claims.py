@@ -1,25 +1,17 @@
 """Every number and result that Mühlenbernd (2014) states, in the text that was available to us."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from signalbook.claims import Claim, Range
+from signalbook.claims import Claim, Estimator, Range, average
 from signalbook.conventions import analysis
 from signalbook.conventions.measures import CONVENTIONS_BAND, SUCCESS_BAND
 from signalbook.estimates import Estimate, bootstrap, mean, ratio
 from signalbook.study import Study
 
-Estimator = Callable[[Study], Estimate]
 ABOVE, BELOW, MOST = Range(low=0), Range(high=0), Range(low=0.5, null=0.05)
 SUCCESS = Range(*SUCCESS_BAND)
 CONVENTIONS = Range(*CONVENTIONS_BAND, null=8)  # the point is that there are more than at the start
 GLOBAL, THEORY = "Global values", "Conclusion"
-
-
-def average(experiment: str, measure: str) -> Estimator:
-    """The mean of a column of `runs`, or of an expression over its columns."""
-    return lambda study: mean(study.runs(experiment).eval(measure))
 
 
 def correlation(pair: str) -> Estimator:

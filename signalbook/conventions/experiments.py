@@ -93,7 +93,7 @@ EXPERIMENTS = {
         BASELINE,
         AGENTS,
         full("flows", 30, 10, tables=(Flows(),)),
-        short("planting", 12, 3, tables=(Positions(), *(Plantings(hold=one) for one in HOLDS))),
+        short("planting", 40, 3, tables=(Positions(), *(Plantings(hold=one) for one in HOLDS))),
         short("topologies", 12, 3, TOPOLOGIES, TIES),
     ),
     "synthesis": (

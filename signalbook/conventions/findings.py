@@ -56,10 +56,10 @@ def black_balls(study: Study) -> str:
 def per_neighbour(study: Study) -> str:
     runs = with_correlations(study, "baseline")
     each = mean(runs["converts_each_DC"])
-    words = each.versus(0, "more often", "less often", "not clearly more often")
+    words = each.versus(0, "more", "fewer", "not clearly more")
     return (
         f"Impact correlates with degree at {mean(runs['IMP_DC']):.2f}, but it counts neighbours. "
-        f"Per neighbour, well-connected agents are followed {words} than others: {each:.2f}."
+        f"Per neighbour, well-connected agents win {words} converts than others: {each:.2f}."
     )
 
 
@@ -130,18 +130,17 @@ def planting_effects(study: Study, outcome: str) -> dict[str, Estimate]:
 
 
 def planting(study: Study) -> str:
-    free, held = (
-        mean(analysis.plantings(study, hold).groupby("seed")["survived"].mean()) for hold in HOLDS
-    )
+    free, committed = (analysis.plantings(study, hold) for hold in HOLDS)
+    held = mean(committed.groupby("seed")["survived"].mean())
     effects = planting_effects(study, "survived")
     weak = effects["TS"].versus(
         0, "Strong ties help it", "Weak ties help it", "Ties strength has no clear effect"
     )
     return (
-        f"A planted system survives {free:.2%} of the time, and {held:.1%} if its first speaker "
-        f"holds to it for {HOLDS[-1]} steps. {weak}: a standard deviation of TS then changes "
-        f"survival by {effects['TS']:.1f} percentage points, and one of log degree by "
-        f"{effects['log_degree']:.1f}."
+        f"An unspoken system survived {free['survived'].sum():.0f} of {len(free):,} plantings, and "
+        f"{held:.1%} when its first speaker held to it for {HOLDS[-1]} steps. {weak}: a standard "
+        f"deviation of TS then changes survival by {effects['TS']:.2f} percentage points, and one "
+        f"of log degree by {effects['log_degree']:.2f}."
     )
 
 

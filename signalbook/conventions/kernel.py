@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from signalbook.conventions.ledger import SPEAKERS, Ledger, find, has_room, record
-from signalbook.conventions.primitives import lanes_in, running_sum
 from signalbook.conventions.urns import (
     DRAW_BITS,
     Agents,
@@ -32,11 +31,13 @@ from signalbook.kernels.rng import GAMMA, mix
 from signalbook.kernels.vectors import (
     bits,
     convert,
+    lanes_in,
     load,
     lowest_bit,
     peek,
     poke,
     popcount,
+    running_sum,
     store,
     view,
     where,

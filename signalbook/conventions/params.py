@@ -186,7 +186,8 @@ class Params(Networked):
     def step_seconds(self) -> float:
         games = self.edges * (2 if self.roles == "both" else 1)
         width = 1 + (self.states > 4) + 2 * (self.messages > 15)
-        return 1e-7 + 1.7e-8 * games * width * (1 + (self.agents > 5000))
+        misses = 1 + min(5, self.agents / 10_000)  # large populations outgrow the cache
+        return 1e-7 + 2e-8 * games * width * misses
 
     def seconds(self) -> float:
         setup = self.edges * (1e-5 * (1 + self.rewiring) + 3e-4 * (self.partition == "modularity"))

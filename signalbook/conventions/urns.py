@@ -9,18 +9,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from signalbook.conventions.primitives import differences, lanes_in, largest, length, running_sum
 from signalbook.kernels.jit import inline
 from signalbook.kernels.vectors import (
     Vector,
     bits,
     convert,
+    differences,
     lane,
+    lanes_in,
+    largest,
+    length,
     load,
     lowest_bit,
     peek,
     poke,
     popcount,
+    running_sum,
     splat,
     store,
     where,
