@@ -180,6 +180,7 @@ EXPERIMENTS = {
                 "kin recognition": {},
                 "no kinship information": {"kinship_input": "shuffled"},
                 "islands of kin": ARCHIPELAGO | {"migration": 0.1},
+                "islands, less food": ARCHIPELAGO | {"migration": 0.1, "food": 1.4},
             },
             (Channel(),),
         ),

@@ -25,6 +25,7 @@ def size_not_structure(study: Study) -> str:
 
 def conflict(study: Study) -> str:
     runs = study.runs("conflict")
+    success = {level: mean(rows) for level, rows in runs.groupby("conflict")["success"]}
 
     def last(holds: pd.Series) -> str:
         shares = {level: mean(rows) for level, rows in holds.groupby(runs["conflict"])}
@@ -35,7 +36,8 @@ def conflict(study: Study) -> str:
 
     return (
         f"Most runs have a signalling group {last(runs['n_systems'] > 0)}, "
-        f"and a hybrid group {last(runs['has_hybrid'])}."
+        f"and a hybrid group {last(runs['has_hybrid'])}. The chance of the right action is "
+        f"{success[0.45]:.0%} at a conflict of 0.45, and {success[0.6]:.0%} at 0.6."
     )
 
 
@@ -56,7 +58,7 @@ def detection(study: Study) -> str:
     return (
         f"From {long.seen} visits of each agent, seen 1,000 rounds apart, bipartite structure "
         f"finds {long.recall:.0%} of hybrid agents, and {long.precision:.0%} of those flagged are "
-        f"hybrid. From as many consecutive visits, the second is {brief.precision:.0%}."
+        f"hybrid. From as many consecutive visits, {brief.precision:.0%} are."
     )
 
 
@@ -72,12 +74,15 @@ def separating_hybrids(study: Study, states: int) -> Estimate:
 
 
 def four_states(study: Study) -> str:
-    share, counted = separating_hybrids(study, 4), counted_shares(4)["systems"]
-    fit = share.versus(counted, "above", "below", "compatible with")
+    def against_count(states: int) -> str:
+        share, counted = separating_hybrids(study, states), counted_shares(states)["systems"]
+        fit = share.versus(counted, "above", "below", "compatible with")
+        return f"{share:.0%}, {fit} the paper's count of {counted:.0%}"
+
     pooling = mean(study.runs("states", states=4)["pooling_share"])
     return (
-        f"With four states, {share:.0%} of the agents who separate are hybrid, {fit} the "
-        f"{counted:.0%} that the paper's count gives; {pooling:.0%} of all agents still pool."
+        f"With four states, {pooling:.0%} of agents still pool, and the hybrid share of the rest "
+        f"is {against_count(4)}. With two states it is {against_count(2)}."
     )
 
 
