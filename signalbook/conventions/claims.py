@@ -34,6 +34,16 @@ def clustering(study: Study) -> Estimate:
     return mean(study.table("agents", "positions").groupby("seed")["CL"].mean())
 
 
+def path_length(study: Study) -> Estimate:
+    nodes = study.table("agents", "positions")
+    return mean((1 / nodes["CC"].where(nodes["CC"] > 0)).groupby(nodes["seed"]).mean())
+
+
+def hubs(study: Study) -> Estimate:
+    degrees = study.table("agents", "positions").groupby("seed")["DC"]
+    return mean(degrees.max() / degrees.mean())
+
+
 CLAIMS = (
     Claim(
         "success_early",
@@ -120,7 +130,7 @@ CLAIMS = (
         "success_swing",
         GLOBAL,
         "Success oscillates over about 0.1: the span of 95% of late steps",
-        Range(0.05, 0.15, null=0),
+        Range(0.05, 0.15),
         0.03,
         average("baseline", "success_swing"),
         ".3f",
@@ -129,7 +139,7 @@ CLAIMS = (
         "conventions_swing",
         GLOBAL,
         "The number of conventions oscillates over about 10",
-        Range(5, 15, null=0),
+        Range(5, 15),
         3,
         average("baseline", "conventions_swing"),
         ".1f",
@@ -171,12 +181,39 @@ CLAIMS = (
         force_and_success,
     ),
     Claim(
+        "consensus",
+        "Reinforcement learning and innovation",
+        "With one convention the force of innovation vanishes: 40 agents, all neighbours",
+        Range(high=0.01),
+        0.01,
+        average("channel", "force", topology="complete"),
+        ".3f",
+    ),
+    Claim(
         "clustering",
         "Network theory",
         "The network is highly clustered: mean CL",
         Range(low=0.1),
         0.05,
         clustering,
+    ),
+    Claim(
+        "paths",
+        "Network theory",
+        "Paths are short: their mean length is below ln 500",
+        Range(high=np.log(500)),
+        0.5,
+        path_length,
+        ".1f",
+    ),
+    Claim(
+        "hubs",
+        "Network theory",
+        "Degrees have a heavy tail: the largest over the mean",
+        Range(low=5),
+        5,
+        hubs,
+        ".1f",
     ),
     Claim(
         "weak_ties",

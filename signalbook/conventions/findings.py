@@ -24,8 +24,8 @@ def across_readings(study: Study) -> str:
     holds = (table["INV_TS"] < 0) & (table["IMP_DC"] > 0)
     changing = table[table["change"]]
     text = (
-        f"Both weak-ties correlations have the paper's sign under {holds.sum()} of {len(table)} "
-        "readings"
+        f"On average, both weak-ties correlations have the paper's sign under {holds.sum()} of "
+        f"{len(table)} readings"
     )
     if changing.empty:
         return f"{text}, though in none of them do new conventions rise."
@@ -48,7 +48,8 @@ def black_balls(study: Study) -> str:
     )
     return (
         f"With no black balls, so that no message is ever invented, new conventions appear at "
-        f"{kept:.0%} of the usual rate, recombined from old messages. Innovation {where}: INV "
+        f"{kept:.0%} of the usual rate, counting fleeting ones: they recombine old messages. "
+        f"Innovation {where}: INV "
         f"correlates with TS at {weak:.2f}, against {mean(on['INV_TS']):.2f} with them."
     )
 
@@ -59,7 +60,7 @@ def per_neighbour(study: Study) -> str:
     words = each.versus(0, "more", "fewer", "not clearly more")
     return (
         f"Impact correlates with degree at {mean(runs['IMP_DC']):.2f}, but it counts neighbours. "
-        f"Per neighbour, well-connected agents win {words} converts than others: {each:.2f}."
+        f"Per neighbour, well-connected agents win {words} converts than others (r = {each:.2f})."
     )
 
 
@@ -134,7 +135,10 @@ def planting(study: Study) -> str:
     held = mean(committed.groupby("seed")["survived"].mean())
     effects = planting_effects(study, "survived")
     weak = effects["TS"].versus(
-        0, "Strong ties help it", "Weak ties help it", "Ties strength has no clear effect"
+        0,
+        "It did better at strong ties",
+        "It did better at weak ties",
+        "Ties strength has no clear effect",
     )
     return (
         f"An unspoken system survived {free['survived'].sum():.0f} of {len(free):,} plantings, and "
@@ -171,9 +175,7 @@ FINDINGS = (
     ),
     Finding("regressions", "How well does position predict an agent's role?", regressions),
     Finding("flows", "Do closeness vitality and information flow explain more?", flows),
-    Finding(
-        "features", "Are the most inventive agents the most successful founders?", further_features
-    ),
+    Finding("features", "Do force, vocabulary and growth follow weak ties?", further_features),
     Finding("planting", "Where should a new convention be planted?", planting),
     Finding("topologies", "Does the weak-ties result need a clustered network?", topologies),
 )

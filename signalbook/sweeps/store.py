@@ -36,16 +36,14 @@ def _files(folder: Path) -> list[Path]:
 
 def _read_file(path: Path, columns: list[str] | None = None) -> pa.Table:
     try:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        with pq.ParquetFile(path, read_dictionary=["key"], page_checksum_verification=True) as file:
             stamp = json.loads((file.schema_arrow.metadata or {}).get(b"signalbook", b"{}"))
             if stamp.get("format", FORMAT) != FORMAT:
                 raise StoreError(f"{path} has store format {stamp['format']}: upgrade signalbook")
-            if {"columns": file.schema_arrow.names} | stamp != _stamp(
-                path.parent, file.schema_arrow
-            ):
+            if stamp != _stamp(path.parent, file.schema_arrow):
                 raise StoreError(f"{path} does not belong in this table: move it out of the store")
             return file.read(columns, use_threads=False).replace_schema_metadata()
-    except (OSError, pa.ArrowException, ValueError) as error:
+    except (OSError, pa.ArrowException, ValueError, KeyError) as error:
         cause = str(error).splitlines()[0]
         raise StoreError(
             f"cannot read {path} ({cause}): remove it, and its runs will be computed again"
