@@ -16,10 +16,24 @@ launch_buttons:
   notebook_interface: ""
 
 sphinx:
-  extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc, sphinx.ext.napoleon]
   config:
+    # Listed in full to leave out sphinx_thebe, whose script throws an error on every page.
+    extensions:
+      - jupyter_book
+      - myst_nb
+      - sphinx-mathjax-offline
+      - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
+      - sphinx_book_theme
+      - sphinx_copybutton
+      - sphinx_design
+      - sphinx_external_toc
+      - sphinxcontrib.bibtex
     autodoc_typehints: none
     default_role: code
+    # The papers' own figures are cited as "Fig.".
+    numfig_format: {figure: Figure %s}
+    html_context: {default_mode: auto}
     napoleon_use_ivar: true
     bibtex_reference_style: author_year
     myst_heading_anchors: 3

@@ -32,7 +32,8 @@ def across_readings(study: Study) -> str:
     weak = changing["INV_TS"]
     return (
         f"{text}, and under {holds[changing.index].sum()} of the {len(changing)} in which new "
-        f"conventions rise. There, INV with TS lies between {number(weak.min(), '.2f')} and "
+        f"conventions rise. There, that of innovation with tie strength is "
+        f"between {number(weak.min(), '.2f')} and "
         f"{number(weak.max(), '.2f')}; in the default reading it is "
         f"{mean(with_correlations(study, 'baseline')['INV_TS']):.2f}."
     )
@@ -49,8 +50,8 @@ def black_balls(study: Study) -> str:
     return (
         f"With no black balls, so that no message is ever invented, new conventions appear at "
         f"{kept:.0%} of the usual rate, counting fleeting ones: they recombine old messages. "
-        f"Innovation {where}: INV "
-        f"correlates with TS at {weak:.2f}, against {mean(on['INV_TS']):.2f} with them."
+        f"Innovation {where}: it "
+        f"correlates with tie strength at {weak:.2f}, against {mean(on['INV_TS']):.2f} with them."
     )
 
 
@@ -68,7 +69,7 @@ def lasting(study: Study) -> str:
     runs = with_correlations(study, "baseline")
     return (
         f"Of the new conventions, {ratio(runs['n_spreading'], runs['n_founded']):.2%} ever have "
-        f"{SPREADING_SPEAKERS} speakers. Founding one of those correlates with TS at "
+        f"{SPREADING_SPEAKERS} speakers. Founding one correlates with tie strength at "
         f"{mean(runs['spreading_TS']):.2f}, against {mean(runs['INV_TS']):.2f} for "
         "innovations of any kind."
     )
@@ -143,7 +144,8 @@ def planting(study: Study) -> str:
     return (
         f"An unspoken system survived {free['survived'].sum():.0f} of {len(free):,} plantings, and "
         f"{held:.1%} when its first speaker held to it for {HOLDS[-1]} steps. {weak}: a standard "
-        f"deviation of TS then changes survival by {effects['TS']:.2f} percentage points, and one "
+        f"deviation of tie strength then "
+        f"changes survival by {effects['TS']:.2f} percentage points, and one "
         f"of log degree by {effects['log_degree']:.2f}."
     )
 
@@ -154,8 +156,9 @@ def topologies(study: Study) -> str:
     return (
         f"Rewiring that keeps every degree changes the number of conventions by "
         f"{mean(after['n_conventions'] - before['n_conventions']):.1f}, and takes the correlation "
-        f"of INV with TS from {mean(before['INV_TS']):.2f} to {mean(after['INV_TS']):.2f}. That of "
-        f"IMP with DC goes from {mean(before['IMP_DC']):.2f} to {mean(after['IMP_DC']):.2f}."
+        f"of innovation with tie strength from {mean(before['INV_TS']):.2f} to "
+        f"{mean(after['INV_TS']):.2f}. That of "
+        f"impact with degree goes from {mean(before['IMP_DC']):.2f} to {mean(after['IMP_DC']):.2f}."
     )
 
 

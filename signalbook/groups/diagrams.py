@@ -103,11 +103,11 @@ def _layout(run: Run, start: np.ndarray | None, iterations: int) -> np.ndarray:
 
 
 def draw_network(ax: Axes, run: Run, spots: np.ndarray | None = None, size: float = 45) -> None:
-    """Agents by favourite strategy, and the links of at least 1% of an agent's weight."""
+    """Agents by favourite strategy, and the heaviest links: up to three for each agent."""
     spots = _layout(run, None, 200) if spots is None else spots
     links = run.links[:MOST_DRAWN, :MOST_DRAWN]
     pairs = np.argwhere(links >= VISIBLE)
-    pairs = pairs[np.argsort(-links[*pairs.T])[: 8 * len(links)]]
+    pairs = pairs[np.argsort(-links[*pairs.T])[: 3 * len(links)]]
     shades = np.c_[np.full((len(pairs), 3), 0.15), np.clip(links[*pairs.T] + 0.06, 0, 0.7)]
     ax.add_collection(LineCollection(list(spots[pairs]), colors=shades, linewidths=0.9))
     ax.scatter(
@@ -146,7 +146,7 @@ def separation(run: Run) -> tuple[Figure, Callable[[Run], None]]:
     spots = _layout(next(run.replay([0])), None, 50)
 
     def draw(moment: Run) -> None:
-        spots[:] += 0.35 * (_layout(moment, spots, 20) - spots)
+        spots[:] += 0.45 * (_layout(moment, spots, 20) - spots)
         ax.clear()
         draw_network(ax, moment, spots)
         ax.set_title(f"round {moment.round:,}")

@@ -120,8 +120,8 @@ def diffusion(
 ) -> Figure:
     """The spread of news in each kind of group, and the regression's terms (Fig. S4a, b)."""
     figure, (left, right) = canvas(1, 2, 3.1)
-    for kind, part in spread.groupby("kind"):
-        curve(left, part, "step", color=COLOURS[str(kind)], label=kind)
+    for kind in (HOMOGENEOUS, HYBRID):
+        curve(left, spread[spread["kind"] == kind], "step", color=COLOURS[kind], label=kind)
     percent(left, "group informed")
     left.set(xlabel="step", title="a. Spread", xticks=range(0, 11, 2))
     left.legend(loc="lower right")

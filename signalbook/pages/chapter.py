@@ -62,7 +62,7 @@ def _introduction(study: Study, chapter: str) -> str:
             text += f"and wins over your value there: {literal(', '.join(holders))}."
     if not study.at_paper:
         text += " Away from the paper's setting, the page gives estimates and no verdicts."
-    return text + " Brackets and error bars are 95% intervals over independent runs."
+    return text
 
 
 def _prepare(studies: Iterable[Study], chapter: str) -> None:
@@ -71,9 +71,13 @@ def _prepare(studies: Iterable[Study], chapter: str) -> None:
     for study, plan in plans:
         if study.results.missing(plan)[0]:
             print(f"{study.model}: {study.results.cost(plan, study.workers)}", flush=True)
+    notes = [
+        f"`{one.model}`: " * (len(plans) > 1) + _introduction(one, chapter) for one, _ in plans
+    ]
+    if plans[0][1]:
+        notes[-1] += " Brackets and error bars are 95% intervals over independent runs."
+    say("> " + "\n>\n> ".join(notes))
     for study, plan in plans:
-        label = f"`{study.model}`: " if len(plans) > 1 else ""
-        say(f"> {label}{_introduction(study, chapter)}")
         study.complete(plan)
 
 

@@ -86,14 +86,22 @@ def animate(
     _picture("image/gif", image, name, caption, alt, data)
 
 
-def _cell(value: Any, spec: str) -> str:
+def stacked(estimate: str) -> str:
+    """A formatted estimate for a table's cell, with its interval in small print below."""
+    value, _, interval = estimate.partition(" [")
+    return (
+        f'{value} <small class="interval">{literal(f"[{interval}")}</small>' if interval else value
+    )
+
+
+def _cell(value: Any, spec: str, markdown: bool) -> str:
     if isinstance(value, Estimate):
-        return format(value, spec)
+        return stacked(format(value, spec))
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
         return number(value, spec or ("," if isinstance(value, int) else ""))
-    return "" if value is None else str(value)
+    return "" if value is None else str(value) if markdown else literal(value)
 
 
 def _numbers(frame: pd.DataFrame) -> pd.DataFrame:
@@ -130,8 +138,7 @@ def show_table(
     for column, values in frame.items():
         whole = pd.api.types.is_integer_dtype(values)
         spec = formats.get(str(column), "") if isinstance(formats, dict) else formats * (not whole)
-        texts = [_cell(value, spec) for value in values.tolist()]
-        cells[literal(column)] = texts if column in markdown else list(map(literal, texts))
+        cells[literal(column)] = [_cell(one, spec, column in markdown) for one in values.tolist()]
     rows = [list(cells), ["---"] * len(cells), *zip(*cells.values(), strict=True)]
     body = "\n".join(f"| {' | '.join(row)} |" for row in rows)
     caption, csv = " ".join(caption.split()), csv_text(_numbers(frame) if data is None else data)

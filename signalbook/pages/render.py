@@ -12,13 +12,11 @@ _PICTURES = {"image/png": "png", "image/gif": "gif"}
 
 
 def _fence(directive: str, body: str, **options: str) -> str:
-    ticks = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
-    lines = [f":{name}: {value}" for name, value in options.items()]
-    return "\n".join(
-        [f"{ticks}{directive}", *lines, "", body, ticks]
-        if options
-        else [f"{ticks}{directive}", body, ticks]
-    )
+    # Tildes, since a table's caption shares the opening line and may hold backticks.
+    mark = "~" * max([3, *(len(run) + 1 for run in re.findall("~+", body))])
+    settings = "".join(f":{name}: {value}\n" for name, value in options.items())
+    settings += "\n" * bool(options)
+    return f"{mark}{directive}\n{settings}{body}\n{mark}"
 
 
 class _Page:
@@ -65,11 +63,8 @@ class _Page:
                 width="100%",
             )
         if note["kind"] == "table":
-            caption = (
-                self.caption(note).replace("{download}`CSV <", "[CSV](path:").replace(">`", ")")
-            )
             table = _fence(
-                f"{{table}} {caption}",
+                f"{{table}} {self.caption(note)}",
                 data["text/markdown"],
                 name=f"table-{self.label(note['name'])}",
             )

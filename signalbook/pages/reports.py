@@ -1,5 +1,6 @@
 """Claims, findings and parameters, as parts of a page."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Literal, get_args, get_origin
 
@@ -10,51 +11,46 @@ from signalbook import registry
 from signalbook.claims import VERDICTS, score
 from signalbook.errors import unknown
 from signalbook.estimates import mean
-from signalbook.pages.outputs import label, literal, say, show_table
+from signalbook.pages.outputs import label, literal, say, show_table, stacked
 from signalbook.settings import Settings
 from signalbook.study import Study
 
 
-def badge(verdict: str) -> str:
-    return f'<span class="verdict {verdict.replace(" ", "-")}">{verdict}</span>'
+def badge(verdict: str | None, count: int | None = None) -> str:
+    if not isinstance(verdict, str):
+        return ""
+    text = verdict if count is None else f"{count} {verdict}"
+    return f'<span class="verdict {verdict.replace(" ", "-")}">{text}</span>'
 
 
 def tally(card: pd.DataFrame) -> str:
-    """How many claims got each verdict, in words."""
+    """How many claims got each verdict."""
     counts = card["verdict"].value_counts()
-    return ", ".join(f"{counts[one]} {badge(one)}" for one in VERDICTS if one in counts)
+    return " ".join(badge(one, counts[one]) for one in VERDICTS if one in counts)
 
 
 def show_claims(card: pd.DataFrame, name: str = "claims", folded: str | None = None) -> None:
     """A table of scored claims."""
     table = pd.DataFrame(
         {
-            "Claim": [
-                f"{literal(row.statement)}{' †' * row.fitted} <small>{literal(row.source)}</small>"
-                for row in card.itertuples()
-            ],
-            "Paper": card["paper"].tolist(),
-            "Ours": [
-                literal(row.ours) + f" <small>n = {row.runs:,}</small>" * bool(row.runs)
-                for row in card.itertuples()
-            ],
+            "Claim": f"{badge(row.verdict)} {literal(row.statement)}{' †' * row.fitted} "
+            f"<small>{literal(row.source)}</small>",
+            "Paper": row.paper,
+            "Ours": stacked(row.ours) + f" <small>n = {row.runs:,}</small>" * bool(row.runs),
         }
+        for row in card.itertuples()
     )
-    if card["verdict"].notna().all():
-        table["Verdict"] = list(map(badge, card["verdict"]))
     caption = "The paper's statements beside our estimates from n runs."
     if card["fitted"].any():
         caption += " † helped to choose a reading of the paper, and is scored on fresh seeds."
-    show_table(
-        table, name, caption, data=card, markdown=("Claim", "Ours", "Verdict"), folded=folded
-    )
+    show_table(table, name, caption, data=card, markdown=("Claim", "Ours"), folded=folded)
 
 
 def show_scorecard(study: Study) -> pd.DataFrame:
     """Open a replication with its verdicts. Returns the claims by id, for the prose to quote."""
     card = score(study)
     if study.at_paper:
-        say(f"Of the paper's {len(card)} claims: {tally(card)}.")
+        say(f"Of the paper's {len(card)} claims: {tally(card)}")
         if len(open_points := card[card["verdict"] != "reproduced"]):
             say("These are the ones that did not simply reproduce.")
             show_claims(open_points, "differences")
@@ -81,14 +77,15 @@ def answer(study: Study, finding: str) -> None:
     say(f"**Answer.** {findings[finding].answer(study)}", anchor=finding)
 
 
-def listed_findings(studies: Iterable[Study], headline: bool) -> str:
-    """The headline findings or the others, each linked to its evidence, for the front page."""
-    return "\n".join(
+def listed_findings(studies: Iterable[Study], headlines: bool = False) -> str:
+    """Findings, each linked to its evidence: all of them, or the headlines without intervals."""
+    listed = "\n".join(
         f"- **[{one.question}](#{label(study.model, one.chapter, one.id)})** {one.answer(study)}"
         for study in studies
         for one in registry.load(study.model, "findings").FINDINGS
-        if one.headline == headline
+        if one.headline or not headlines
     )
+    return re.sub(r" \[[−+\d][^]]*]", "", listed) if headlines else listed
 
 
 def _limits(field: FieldInfo) -> str:

@@ -80,6 +80,8 @@ def test_a_page(page, origin, name):
     assert all(each(page, "article table > caption", "!!one.querySelector('a.download')"))
     assert all(each(page, "article .math", "!!one.querySelector('mjx-container')"))
     assert not page.query_selector("mjx-merror")
+    raw_markup = r"/```|~~~|\{\w+\}|\bnan\b/.test(one.innerText)"
+    assert not any(each(page, "article p", raw_markup))
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     entries = "performance.getEntries()"
     assert (
