@@ -64,9 +64,9 @@ def spine() -> Iterator[Comparison]:
     yield Comparison("signalbook --help", best(partial(call, "signalbook", "--help"), wall=True))
     tiny = partial(call, "signalbook", "run", "groups", "--set=rounds=10", "--fresh")
     yield Comparison("a tiny signalbook run", best(tiny, wall=True))
-    params = sb.groups.Params()
-    one, two = (best(partial(sb.sweep, params, 8, workers=n, fresh=True), 2, True) for n in (1, 2))
-    yield Comparison("groups, 8 runs on two threads", two, "one thread", one, 1.8)
+    params = sb.groups.Params(rounds=500_000)
+    one, two = (best(partial(sb.sweep, params, 12, workers=n, fresh=True), 3, True) for n in (1, 2))
+    yield Comparison("groups, 12 runs on two threads", two, "one thread", one, 1.8)
     before = psutil.Process().memory_info().rss
     many = partial(sb.sweep, toy.Params(), 100_000)
     yield Comparison("a sweep's own time for each of 100,000 runs", once(many) / 100_000)

@@ -1,5 +1,7 @@
 """The command line. Commands import what they need, so that `--help` answers at once."""
 
+import atexit
+import gc
 import os
 import random
 import sys
@@ -173,6 +175,9 @@ def init(folder: Path) -> None:
 
 def main() -> None:
     """Run a command. Whatever goes wrong for a user is one line."""
+    # Collecting among the libraries' many objects, as they load and at exit, slows short runs.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     try:
         sys.exit(signalbook(standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
