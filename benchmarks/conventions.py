@@ -30,9 +30,7 @@ def _game(label: str, params: conventions.Params, target: float | None = None) -
     seconds = []
     for simulate in (conventions.simulate, oracle.simulate):
         simulate(params.replace(steps=1), 0)
-        seconds.append(
-            best(lambda simulate=simulate: simulate(params, 0), 2 if target else 1) / games
-        )
+        seconds.append(best(lambda simulate=simulate: simulate(params, 0), 1) / games)
     return Comparison(
         f"conventions, one game: {label}", seconds[0], "plain numba", seconds[1], target
     )
@@ -46,7 +44,7 @@ def _scaling(agents: int) -> Comparison:
 
 
 def comparisons() -> Iterator[Comparison]:
-    yield _game("the paper's setting", conventions.Params(steps=20_000), 6)
+    yield _game("the paper's setting", conventions.Params(), 6)
     for label, changes in UNTUNED.items():
         yield _game(label, conventions.Params(**{"steps": 2000} | changes))
     yield from map(_scaling, (500, 5000, 50_000))

@@ -18,7 +18,6 @@ from signalbook.alarms.params import Params
 from signalbook.alarms.simulation import Run, simulate
 from signalbook.engine import Engine
 
-TITLE = "Alarms"
 CITATION = "nunley2026"
 ENGINE = Engine(
     "alarms",

@@ -14,7 +14,6 @@ from signalbook.altruism.params import Params
 from signalbook.altruism.simulation import Run, simulate
 from signalbook.engine import Engine
 
-TITLE = "Robots that signal food to their kin"
 CITATION = "pardo2023"
 ENGINE = Engine(
     "altruism",

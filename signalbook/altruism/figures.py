@@ -34,7 +34,7 @@ from signalbook.pages.theme import (
 
 __all__ = ["emblem"]
 
-FOOD_COLOURS = dict(zip(FOODS, sns.color_palette("magma", 7).as_hex(), strict=False))
+FOOD_COLOURS = dict(zip(FOODS, (INK, BLUE, SKY, GREEN, PURPLE, RED), strict=True))
 INPUT_COLOURS = {"real": ORANGE, "shuffled": INK, "constant": GREY, "none": PURPLE}
 KIND_COLOURS = {
     "well mixed": ORANGE,

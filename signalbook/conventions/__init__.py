@@ -7,7 +7,6 @@ from signalbook.conventions.positions import Correlations, Flows, Positions
 from signalbook.conventions.simulation import Run, simulate
 from signalbook.engine import Engine
 
-TITLE = "Conventions on a network"
 CITATION = "muhlenbernd2014"
 ENGINE = Engine(
     "conventions",

@@ -7,7 +7,6 @@ from signalbook.groups.measures import Agents, Channel, Groups, Runs
 from signalbook.groups.params import Params
 from signalbook.groups.simulation import Run, simulate
 
-TITLE = "Groups"
 CITATION = "fulker2024"
 ENGINE = Engine(
     "groups",

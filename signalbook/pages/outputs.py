@@ -101,7 +101,9 @@ def _cell(value: Any, spec: str, markdown: bool) -> str:
         return "yes" if value else "no"
     if isinstance(value, int | float):
         return number(value, spec or ("," if isinstance(value, int) else ""))
-    return "" if value is None else str(value) if markdown else literal(value)
+    if value is None:
+        return ""
+    return str(value).replace("|", literal("|")) if markdown else literal(value)
 
 
 def _numbers(frame: pd.DataFrame) -> pd.DataFrame:
