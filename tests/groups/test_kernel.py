@@ -8,8 +8,10 @@ from signalbook import groups
 from signalbook.groups.simulation import Population
 from signalbook.groups.urns import Rule, discount, new_urns, read_shares
 from signalbook.kernels import chunks
+from signalbook.networks import Network
 from tests.groups import oracle
 
+KARATE = Network.of(nx.karate_club_graph())
 ROUNDING = 2e-5  # what float32 sums may lose against the oracle's float64
 READINGS = [
     {},
@@ -26,7 +28,7 @@ READINGS = [
     {"discounting": "each interaction", "strategy_vectors": "by role"},
     {"strategy_draws": "each round"},
     {"strategy_draws": "each round", "strategy_vectors": "by role"},
-    {"network": nx.karate_club_graph(), "symmetric": True, "agents": 34},
+    {"network": KARATE, "symmetric": True, "agents": 34},
 ]
 
 
@@ -79,7 +81,7 @@ def misfit(observed, expected):
         ({"states": 3, "agents": 270}, 3000),
         ({"states": 4, "agents": 4, "strategy_weight": 1e-3}, 50),
         ({"discount": 0}, 2000),
-        ({"network": nx.karate_club_graph(), "agents": 34}, 500),
+        ({"network": KARATE, "agents": 34}, 500),
     ],
     ids=str,
 )
