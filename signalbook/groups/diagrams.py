@@ -141,7 +141,7 @@ def network(run: Run) -> Figure:
 
 def separation(run: Run) -> tuple[Figure, Callable[[Run], None]]:
     """A figure, and what draws each moment of a run on it, moving the agents a little each time."""
-    figure, ax = canvas(height=4.6)
+    figure, ax = canvas(height=4.0)
     _key(figure, run)
     spots = _layout(next(run.replay([0])), None, 50)
 
