@@ -15,6 +15,7 @@ from signalbook.kernels.rng import stream
 from tests.alarms import oracle
 
 HEADLINE = "baseline", 2000  # the paper's main experiment, and its seeds
+ANALYSIS = "profiles"  # timed with the runs, through each interface
 SIZES = {"small": {"generations": 5}, "paper": {}, "ten times": {"generations": 1500}}
 UNTUNED = [
     {"neurons": 1},

@@ -17,6 +17,7 @@ from tests.altruism import oracle
 from tests.altruism.peers import minisom_cube
 
 HEADLINE = "foods", 4  # the paper's main experiment, and its seeds
+ANALYSIS = "signallers"  # timed with the runs, through each interface
 SIZES = {
     "small": {"generations": 10, "population": 20},
     "paper": {},

@@ -13,6 +13,7 @@ from signalbook.conventions.vitality import closeness_vitality
 from tests.conventions import oracle
 
 HEADLINE = "baseline", 10  # the paper's main experiment, and its seeds
+ANALYSIS = "positions"  # timed with the runs, through each interface
 SIZES = {"small": {"steps": 1000}, "paper": {}, "ten times": {"agents": 5000}}
 UNTUNED: dict[str, dict[str, Any]] = {
     "2 × 2 game": {"states": 2, "messages": 2},

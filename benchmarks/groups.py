@@ -12,6 +12,7 @@ from signalbook.groups.structure import threshold_groups
 from tests.groups import oracle
 
 HEADLINE = "baseline", 1000  # the paper's main experiment, and its seeds
+ANALYSIS = "diffusion"  # timed with the runs, through each interface
 SIZES = {"small": {"rounds": 1000}, "paper": {}, "ten times": {"agents": 1000}}
 # The paper's runs have a million rounds. Shorter ones spend more of their time in the slow start.
 TARGETS: dict[str, tuple[dict[str, Any], float]] = {

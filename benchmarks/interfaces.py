@@ -29,9 +29,10 @@ def call(program: str, *arguments: object, **options: Any) -> None:
     subprocess.run(command, check=True, capture_output=True, env=environment, **options)
 
 
-def _notebook(model: str, values: Mapping[str, Any], folder: Path) -> Path:
+def _notebook(model: str, values: Mapping[str, Any], table: str, folder: Path) -> Path:
     """A notebook that does no more than the other two interfaces."""
-    code = f"import signalbook as sb\nsb.sweep(sb.{model}.Params(**{dict(values)}), 2, fresh=True)"
+    params = f"sb.{model}.Params(**{dict(values)})"
+    code = f"import signalbook as sb\nsb.sweep({params}, 2, table={table!r}, fresh=True)"
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)], metadata=kernel)
     nbformat.write(notebook, folder / "sweep.ipynb")
@@ -39,18 +40,21 @@ def _notebook(model: str, values: Mapping[str, Any], folder: Path) -> Path:
 
 
 def sweeps() -> Iterator[Comparison]:
-    """Two runs of each model at three sizes, through each interface."""
+    """Two runs of each model and their main analysis, at three sizes, through each interface."""
     for model in registry.MODELS:
-        for size, values in import_module(f"benchmarks.{model}").SIZES.items():
-            sweep = partial(sb.sweep, registry.load(model).Params(**values), 2, fresh=True)
+        plan = import_module(f"benchmarks.{model}")
+        for size, values in plan.SIZES.items():
+            params, table = registry.load(model).Params(**values), plan.ANALYSIS
+            sweep = partial(sb.sweep, params, 2, table=table, fresh=True)
             if size == "small":
                 sweep()
-            api, job = once(sweep), f"{model}, 2 runs, {size} size"
+            api, job = once(sweep), f"{model}, 2 runs and their {table}, {size} size"
             settings = [f"--set={name}={value}" for name, value in values.items()]
+            settings.append(f"--table={table}")
             line = partial(call, "signalbook", "run", model, "--seeds=2", "--fresh", *settings)
             yield Comparison(f"{job}: command line", once(line), "the API", api)
             with TemporaryDirectory() as folder:
-                notebook = _notebook(model, values, Path(folder))
+                notebook = _notebook(model, values, table, Path(folder))
                 yield Comparison(
                     f"{job}: papermill",
                     once(partial(call, "papermill", notebook, notebook)),
@@ -67,6 +71,8 @@ def spine() -> Iterator[Comparison]:
     params = sb.groups.Params(rounds=500_000)
     one, two = (best(partial(sb.sweep, params, 12, workers=n, fresh=True), 3, True) for n in (1, 2))
     yield Comparison("groups, 12 runs on two threads", two, "one thread", one, 1.8)
+    stored = partial(call, "signalbook", "run", "groups", "--seeds=1000")
+    yield Comparison("1,000 shipped runs through the command line", once(stored))
     before = psutil.Process().memory_info().rss
     many = partial(sb.sweep, toy.Params(), 100_000)
     yield Comparison("a sweep's own time for each of 100,000 runs", once(many) / 100_000)
