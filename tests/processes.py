@@ -1,9 +1,11 @@
 """Running the product as its users do."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -13,7 +15,9 @@ BIN = Path(sys.executable).parent
 def start(*command, env=None, **options):
     env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"} | (env or {})
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen(list(map(str, command)), env=env, **pipes | {"cwd": ROOT} | options)
+    # A shell's background job ignores Ctrl-C, and so would its children.
+    usual = {"cwd": ROOT, "preexec_fn": partial(signal.signal, signal.SIGINT, signal.SIG_DFL)}
+    return subprocess.Popen(list(map(str, command)), env=env, **pipes | usual | options)
 
 
 def run(*command, **options):
