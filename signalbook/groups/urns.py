@@ -76,10 +76,10 @@ def new_urns(weights: np.ndarray, options: np.ndarray, slots: int, rule: Rule) -
         listed.ravel(),
         choices.ravel(),
         aligned(owners * stride, dtype, np.inf),
-        np.ones(1),
+        aligned(8, np.float64, 1),  # whole cache lines, so that threads never share one
         aligned(2 * width, dtype),
         aligned(2 * width, np.int32),
-        np.zeros(width // 64 + 1, np.int64),
+        aligned(padded(width // 64 + 1, 8), np.int64),
     )
     _fill(urns, weights)
     return urns
