@@ -169,8 +169,3 @@ def comparisons() -> Iterator[Comparison]:
             kind().study(agent)
             seconds = best(lambda kind=kind: kind().study(agent))
             yield Comparison(f"alarms: {kind.name} of one agent", seconds)
-
-
-if __name__ == "__main__":
-    for comparison in comparisons():
-        print(comparison)

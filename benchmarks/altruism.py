@@ -102,7 +102,9 @@ def comparisons() -> Iterator[Comparison]:
     yield Comparison(
         "altruism: Hamilton's terms of one run", best(lambda: Hamilton().measure(runs[0]))
     )
-    pooled = np.repeat(anova.experiments(np.array([run.fake_kinship.T for run in runs])), 100, 0)
+    pooled = np.repeat(
+        anova.pooled(anova.fours(np.array([run.fake_kinship.T for run in runs]))), 100, 0
+    )
     yield Comparison(
         "altruism: 600 ANOVAs", best(lambda: anova.repeated_measures(anova.brightest(pooled)))
     )
@@ -115,8 +117,3 @@ def comparisons() -> Iterator[Comparison]:
         ours = best(lambda params=params: simulate(params))
         label = ", ".join(f"{name}={value}" for name, value in setting.items())
         yield Comparison(f"altruism: {label}", ours, "plain numba", plain(simulate(params), 2, 100))
-
-
-if __name__ == "__main__":
-    for comparison in comparisons():
-        print(comparison, flush=True)

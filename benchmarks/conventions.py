@@ -63,8 +63,3 @@ def comparisons() -> Iterator[Comparison]:
     yield Comparison(
         "conventions, 500 plantings", best(lambda: conventions.Plantings().measure(run), 1)
     )
-
-
-if __name__ == "__main__":
-    for comparison in comparisons():
-        print(comparison, flush=True)

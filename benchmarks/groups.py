@@ -53,8 +53,3 @@ def comparisons() -> Iterator[Comparison]:
     ours = best(lambda: groups.Diffusion().measure(run))
     theirs = 50 * best(lambda: [oracle.diffuse(run, one, random) for one in members])
     yield Comparison("groups, 50 diffusions in a run", ours, "plain Python", theirs)
-
-
-if __name__ == "__main__":
-    for comparison in comparisons():
-        print(comparison, flush=True)

@@ -69,6 +69,10 @@ class Range:
         return f"above {low}" if isfinite(self.low) else f"below {high}"
 
 
+ABOVE, BELOW = Range(low=0), Range(high=0)
+MOST, FEW = Range(low=0.5), Range(high=0.5)
+
+
 @dataclass(frozen=True)
 class Claim:
     """Something that a paper states, and how to estimate it from a study.

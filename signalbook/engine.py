@@ -3,13 +3,14 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from html import escape
 from pathlib import PurePosixPath
 from typing import Any, ClassVar
 
 import numpy as np
 
 from signalbook.errors import InputError, unknown
-from signalbook.settings import Parameters, Settings
+from signalbook.settings import Parameters, Settings, describe
 
 Columns = Mapping[str, Any]
 
@@ -17,6 +18,34 @@ Columns = Mapping[str, Any]
 def columns_of(rows: Sequence[Mapping[str, Any]]) -> Columns:
     """One or more rows, as columns."""
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
+
+
+def compact(columns: Columns) -> dict[str, np.ndarray]:
+    """Columns whose floats have single precision, which halves their size in a store."""
+    arrays = {name: np.asarray(values) for name, values in columns.items()}
+    return {k: one.astype(np.float32) if one.dtype == float else one for k, one in arrays.items()}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """What a model's `simulate` returns. In Jupyter it shows its row of the `runs` table."""
+
+    params: Any
+    seed: int
+
+    def __repr__(self) -> str:
+        name, setting = Engine.of(self.params).name, describe(self.params.departures())
+        return f"<{name} {type(self).__name__.lower()}: seed {self.seed}, {setting}>"
+
+    def _repr_html_(self) -> str:
+        import pandas as pd
+
+        measures = Engine.of(self.params).runs.measure(self).items()
+        cells = {name: np.ravel(value)[0] for name, value in measures}
+        table = (
+            pd.Series(cells, dtype=object).to_frame("value").to_html(float_format="{:.3g}".format)
+        )
+        return f"<p><b>{escape(repr(self)[1:-1])}</b></p>{table}"
 
 
 class Table(Settings):

@@ -1,7 +1,7 @@
 """Estimates with 95% intervals. Each value passed in comes from one independent run."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from math import inf, isfinite, isnan, nan
 from typing import Any
@@ -47,6 +47,11 @@ def number(value: float, spec: str = "") -> str:
     return text.replace("-", "−")
 
 
+def points(gap: Estimate, spec: str = "+.1f") -> str:
+    """A difference between shares, in percentage points."""
+    return f"{Estimate(100 * gap.value, 100 * gap.low, 100 * gap.high):{spec}} points"
+
+
 def _present(values: Any) -> np.ndarray:
     array = np.asarray(values, float)
     return array[~np.isnan(array)]
@@ -69,7 +74,10 @@ def mean(values: Any) -> Estimate:
     if len(sample) == 1:
         return Estimate(centre, runs=1)
     half = float(stats.t.ppf(0.975, len(sample) - 1) * sample.std(ddof=1) / len(sample) ** 0.5)
-    return Estimate(centre, centre - half, centre + half, len(sample))
+    # Runs that pile up at 0, or at 1, show where the measure's range ends.
+    least = 0.0 if sample.min() == 0 else -inf
+    most = 1.0 if sample.max() == 1 and np.asarray(values).dtype.kind == "f" else inf
+    return Estimate(centre, max(centre - half, least), min(centre + half, most), len(sample))
 
 
 def difference(first: Any, second: Any) -> Estimate:
@@ -93,8 +101,11 @@ def difference(first: Any, second: Any) -> Estimate:
     return Estimate(gap, float(low), float(high), runs)
 
 
-def bootstrap(statistic: Callable[..., float], *samples: Any, paired: bool = False) -> Estimate:
-    """Any statistic of one or more samples, with a percentile interval from resampling runs."""
+def bootstrap(statistic: Callable[..., Any], *samples: Any, paired: bool = False) -> Estimate:
+    """Any statistic of one or more samples, with a percentile interval from resampling runs.
+
+    A statistic that takes an `axis` is given all the resamples at once, which is much faster.
+    """
     arrays = [np.asarray(sample, float) for sample in samples]
     runs = len(arrays[0]) if paired else sum(map(len, arrays))
     if not all(map(len, arrays)):
@@ -108,7 +119,7 @@ def bootstrap(statistic: Callable[..., float], *samples: Any, paired: bool = Fal
             arrays,
             statistic,
             n_resamples=RESAMPLES,
-            vectorized=False,
+            batch=max(1, 10**7 // runs),
             paired=paired,
             method="percentile",
             rng=0,
@@ -120,12 +131,51 @@ def bootstrap(statistic: Callable[..., float], *samples: Any, paired: bool = Fal
 
 def ratio(counts: Any, totals: Any) -> Estimate:
     """A pooled share, such as of all agents, with its interval from resampling whole runs."""
-    return bootstrap(lambda part, whole: part.sum() / whole.sum(), counts, totals, paired=True)
+    return bootstrap(
+        lambda part, whole, axis=-1: part.sum(axis) / whole.sum(axis), counts, totals, paired=True
+    )
+
+
+class Regression(dict[str, Estimate]):
+    """Least squares with errors clustered by run: an estimate for each term of a formula.
+
+    With under three runs there is no fit, and every term is an empty `Estimate`.
+    """
+
+    def __init__(self, formula: str, rows: pd.DataFrame) -> None:
+        import statsmodels.formula.api as smf
+
+        self.residuals, runs = pd.Series(nan, rows.index), rows["seed"].nunique()
+        if runs < 3:
+            return
+        # statsmodels warns of a term without variance, such as a feature that all agents share.
+        with warnings.catch_warnings(action="ignore"):
+            clusters = {"groups": rows["seed"]}
+            fit = smf.ols(formula, rows).fit(cov_type="cluster", cov_kwds=clusters, use_t=True)
+            for term, low, high in fit.conf_int().itertuples():
+                self[term] = Estimate(fit.params[term], low, high, runs)
+        self.residuals = fit.resid
+
+    def __missing__(self, term: str) -> Estimate:
+        return Estimate()
+
+
+def framed(estimates: Mapping[Any, Estimate], *by: str) -> pd.DataFrame:
+    """Estimates as rows: their keys in the columns `by`, then value, low, high and runs."""
+    rows = [(*(key if len(by) > 1 else [key]), *astuple(one)) for key, one in estimates.items()]
+    return pd.DataFrame(rows, columns=[*by, "value", "low", "high", "runs"])
 
 
 def summarise(frame: pd.DataFrame, by: str | Sequence[str], measure: str) -> pd.DataFrame:
-    """`mean` of a measure in each group of runs: the columns `by`, value, low, high and runs."""
+    """The `mean` of a measure in each group of runs, `framed`."""
     names = [by] if isinstance(by, str) else list(by)
-    groups = frame.groupby(names, sort=False, observed=True)[measure]
-    rows = [(*key, *astuple(mean(values))) for key, values in groups]
-    return pd.DataFrame(rows, columns=[*names, "value", "low", "high", "runs"])
+    groups = frame.groupby(names if len(names) > 1 else names[0], sort=False, observed=True)
+    return framed({key: mean(values) for key, values in groups[measure]}, *names)
+
+
+def summaries(
+    frame: pd.DataFrame, by: str | Sequence[str], measures: Mapping[str, str]
+) -> pd.DataFrame:
+    """`summarise` of several measures, each under its label in the column `measure`."""
+    parts = {label: summarise(frame, by, measure) for measure, label in measures.items()}
+    return pd.concat(parts, names=["measure"]).reset_index("measure").reset_index(drop=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 import pandas as pd
@@ -46,6 +46,17 @@ def grid(**axes: Iterable[Any]) -> dict[str, Values]:
     """Conditions for every combination of some values."""
     points = (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
     return {describe(point): point for point in points}
+
+
+def fractional(factors: int, bits: int) -> list[tuple[int, ...]]:
+    """2**bits combinations of some two-level factors, in which no factor's effect is confounded
+    with another's, or with the interaction of any two. Each factor is the parity of some bits."""
+    further = combinations(range(bits), bits if factors == bits + 1 else 3)
+    columns = [*combinations(range(bits), 1), *further][:factors]
+    return [
+        tuple(sum(row[bit] for bit in column) % 2 for column in columns)
+        for row in product((0, 1), repeat=bits)
+    ]
 
 
 def each(conditions: Mapping[str, Values], common: Values) -> dict[str, Values]:

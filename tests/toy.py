@@ -2,7 +2,6 @@
 
 import time
 from collections import Counter
-from typing import ClassVar
 
 import numpy as np
 
@@ -38,22 +37,22 @@ def simulate(params, seed):
 
 
 class Runs(Table):
-    name: ClassVar[str] = "runs"
+    name = "runs"
 
     def measure(self, run):
         return {"total": run["values"].sum(), "label": "=1+1"}
 
 
 class Items(Table):
-    name: ClassVar[str] = "items"
+    name = "items"
 
     def measure(self, run):
         return {"value": run["values"], "powers": run["values"][:, None] ** [1, 2]}
 
 
 class Count(Table):
-    name: ClassVar[str] = "count"
-    source: ClassVar[Table] = Items()
+    name = "count"
+    source = Items()
     above: float = parameter(1.0, "A threshold.")
 
     def measure(self, run):

@@ -4,8 +4,9 @@ import numpy as np
 
 from signalbook.alarms.agent import Agent
 from signalbook.alarms.arena import PAIRS
-from signalbook.alarms.network import TAU
-from signalbook.alarms.play import Trace, record
+from signalbook.alarms.ctrnn import TAU
+from signalbook.alarms.play import Recording, record
+from signalbook.alarms.task import fitness_of
 from signalbook.channel import channel_measures
 from signalbook.engine import Columns, columns_of
 
@@ -49,16 +50,15 @@ def impair(agent: Agent) -> Columns:
 
 
 def _fitness(agent: Agent, f: np.ndarray) -> float:
-    weight = agent.params.worst_weight
-    return 1 - (weight * (1 - f.min()) + (1 - weight) * (1 - f.mean()))
+    return fitness_of(agent.params.worst_weight, 1 - f.min(), 1 - f.mean())
 
 
 def controls(agent: Agent) -> Columns:
     """Fitness on new trials and with a precise σ; then survival with stand-ins for self-hearing."""
     params, precise = agent.params, agent.under(sigmoid="precise")
     taus = agent.genome[(TAU + params.neurons) * params.neurons :][: params.neurons]
-    trace = agent.watch(PAIRS)
-    rate = float(trace.call[trace.alive].mean())
+    recording = agent.watch(PAIRS)
+    rate = float(recording.call[recording.alive].mean())
     # The recording comes from pairs that cannot die, so that it never falls silent.
     tape = np.roll(agent.under(permanent_death=False).watch(PAIRS).call, 1, axis=0)
     return {
@@ -67,18 +67,18 @@ def controls(agent: Agent) -> Columns:
         "precise_survival": precise.survival(PAIRS).mean(),
         # An Euler step multiplies a state by 1 - dt / τ.
         "diverges": params.time_constant == "raw" and bool((taus < params.dt / 2).any()),
-        "own_call": trace.survived.mean(),
+        "own_call": recording.survived.mean(),
         "playback": record(params, agent.genome, *agent.trials(PAIRS), tape).survived.mean(),
         "constant": agent.under(self_noise=1, noise_level=rate).survival(PAIRS).mean(),
         "silence": agent.under(self_gain=0).survival(PAIRS).mean(),
     }
 
 
-def _observe(agent: Agent, ablation: str) -> tuple[Trace, np.ndarray]:
+def _observe(agent: Agent, ablation: str) -> tuple[Recording, np.ndarray]:
     """Fresh trials in which nobody dies, so both roles are always filled; and who is sentinel."""
     changes = {"permanent_death": False} | ABLATIONS[ablation]
-    trace, steps = agent.under(**changes).watch(PAIRS), agent.params.cycle_steps
-    return trace, trace.warned[..., steps - 1 :: steps].repeat(steps, 2)
+    recording, steps = agent.under(**changes).watch(PAIRS), agent.params.cycle_steps
+    return recording, recording.warned[..., steps - 1 :: steps].repeat(steps, 2)
 
 
 def _average(values: np.ndarray, chosen: np.ndarray) -> float:
@@ -88,29 +88,32 @@ def _average(values: np.ndarray, chosen: np.ndarray) -> float:
 def behaviour(agent: Agent) -> Columns:
     rows = []
     for ablation in ("Full", "NoSelf", "NoSocial"):
-        trace, sentinel = _observe(agent, ablation)
-        safe, stride = trace.cover == trace.safe, np.sqrt((trace.move**2).sum(-1))
+        recording, sentinel = _observe(agent, ablation)
+        safe, stride = recording.cover == recording.safe, np.sqrt((recording.move**2).sum(-1))
         for role, acting in {"sentinel": sentinel, "partner": ~sentinel}.items():
             for place, there in {"safe": safe, "unsafe": ~safe}.items():
                 chosen = acting & there
                 rows.append(
                     {"ablation": ablation, "role": role, "place": place, "time": chosen.mean() * 2}
-                    | {"calling": _average(trace.call, chosen), "stride": _average(stride, chosen)}
+                    | {
+                        "calling": _average(recording.call, chosen),
+                        "stride": _average(stride, chosen),
+                    }
                 )
     return columns_of(rows)
 
 
 def channel(agent: Agent) -> dict[str, float]:
-    (trace, sentinel), (cut, _) = _observe(agent, "Full"), _observe(agent, "NoComm")
+    (recording, sentinel), (cut, _) = _observe(agent, "Full"), _observe(agent, "NoComm")
     steps = agent.params.cycle_steps
-    spared = trace.survived.repeat(steps, 2)
+    spared = recording.survived.repeat(steps, 2)
     listener = np.broadcast_to(np.arange(2)[::-1, None], sentinel.shape)
-    action = np.where(spared, trace.safe, 1 - trace.safe)[:, ::-1]
+    action = np.where(spared, recording.safe, 1 - recording.safe)[:, ::-1]
     joint = np.zeros((2, 4, 2, 2))
-    places = listener, 2 * trace.safe + trace.cover, trace.call > 0.5, action
+    places = listener, 2 * recording.safe + recording.cover, recording.call > 0.5, action
     np.add.at(joint, tuple(one[sentinel].astype(int) for one in places), 1)
     sender, receiver = (
-        (_average(trace.survived, role), _average(cut.survived, role))
+        (_average(recording.survived, role), _average(cut.survived, role))
         for role in (sentinel[..., ::steps], ~sentinel[..., ::steps])
     )
     return channel_measures(joint, sender, receiver)

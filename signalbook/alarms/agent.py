@@ -7,14 +7,15 @@ import numpy as np
 
 from signalbook.alarms.arena import PAIRS
 from signalbook.alarms.params import Params
-from signalbook.alarms.play import Trace, record, survival
+from signalbook.alarms.play import Recording, record, survival
 from signalbook.errors import InputError
 from signalbook.kernels.rng import stream
+from signalbook.settings import describe
 
 TRAINING, BREEDING, FOUNDERS, FRESH = range(4)  # a seed's streams
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Agent:
     """A genome, with the parameters and the seed of the run that evolved it."""
 
@@ -24,7 +25,7 @@ class Agent:
     first_trial: int  # where its own trials start in the seed's training stream
 
     def __repr__(self) -> str:
-        return f"<alarms agent: seed {self.seed}, {self.genome.size} genes>"
+        return f"<alarms agent: seed {self.seed}, {describe(self.params.departures())}>"
 
     def under(self, **changes: Any) -> "Agent":
         """The same genome in other conditions, such as `self_gain=0`."""
@@ -42,7 +43,7 @@ class Agent:
         """The paper's f for each trial: the share of attacks that the two agents survive."""
         return survival(self.params, self.genome, *self.trials(fresh)).mean((1, 2))
 
-    def watch(self, fresh: int | None = None) -> Trace:
+    def watch(self, fresh: int | None = None) -> Recording:
         """Every step of its trials, or of some `fresh` ones; at most the first 32."""
         key, trials = self.trials(fresh)
         return record(self.params, self.genome, key, trials[:PAIRS])

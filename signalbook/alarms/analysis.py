@@ -1,22 +1,25 @@
-"""From stored tables to the paper's groups and tests. The unit is the evolved agent: one a run."""
+"""Statistics over runs, shared by the claims, the findings and the chapters."""
 
-from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 from scipy.spatial.distance import cdist
 
-from signalbook.alarms import paper
-from signalbook.alarms.ablation import ABLATIONS
+from signalbook.alarms import paper, readings
+from signalbook.alarms.ablation import ABLATIONS, FRESH_TRIALS
 from signalbook.alarms.agent import Agent
-from signalbook.alarms.measures import agents_of
-from signalbook.alarms.profiling import ALARM, MAIN, REGULATORY, SAFETY, Classifier, by_input
-from signalbook.alarms.search import AXES
-from signalbook.estimates import Estimate, bootstrap, difference, exact, mean
+from signalbook.alarms.clusters import features
+from signalbook.alarms.measures import UNSELECTED, agents_of
+from signalbook.alarms.play import survival
+from signalbook.alarms.profiling import MAIN, Classifier, by_input
+from signalbook.alarms.readings import AXES
+from signalbook.estimates import Estimate, difference, exact, mean
 from signalbook.study import Study
 
+COMPETENT = 0.5  # the fitness of a pair whose sentinel always escapes
 TESTED_ON = "training"  # the paper's Full condition scores 1.0, as only these trials guarantee
 
 
@@ -55,83 +58,6 @@ def table_2(frame: pd.DataFrame, reported: bool = False) -> pd.DataFrame:
         rows.append([strategy, len(ours), *(mean(ours[one]) for one in ABLATIONS)])
         rows += [["(paper)", paper.COUNTS[strategy], *map(exact, (1, *values))]] * reported
     return pd.DataFrame(rows, columns=["Strategy", "n", *ABLATIONS])
-
-
-def superiority(first: Any, second: Any) -> Estimate:
-    """Mann and Whitney's U as a share: the chance that one of `first` beats one of `second`."""
-    return bootstrap(lambda a, b: (np.sign(a[:, None] - b).mean() + 1) / 2, first, second)
-
-
-def _kruskal(*groups: np.ndarray) -> Any:
-    # scipy has no answer when every value is tied.
-    return stats.kruskal(*groups) if np.ptp(np.concatenate(groups)) else None
-
-
-def rank_variance(groups: Sequence[Any]) -> Estimate:
-    """Kruskal and Wallis's H as the share of variance in ranks that the groups explain (η²)."""
-
-    def explained(*samples: np.ndarray) -> float:
-        ranks = stats.rankdata(np.concatenate(samples))
-        parts = np.split(ranks, np.cumsum([len(one) for one in samples])[:-1])
-        h = sum(len(one) * (one.mean() - ranks.mean()) ** 2 for one in parts) / ranks.var(ddof=1)
-        return (h - len(parts) + 1) / np.float64(len(ranks) - len(parts))
-
-    return bootstrap(explained, *groups)
-
-
-def _fisher(first: np.ndarray, second: np.ndarray) -> Any:
-    return stats.fisher_exact([[one.sum(), len(one) - one.sum()] for one in (first, second)])
-
-
-# The paper's tests: the column, the groups, the test, and the p-value that it reports.
-TESTS: dict[str, tuple[str, tuple[str, ...], Callable[..., Any], str]] = {
-    "Dependency, threat against safety (Fisher)": (
-        "dependent",
-        ("threat", "safety"),
-        _fisher,
-        "< 1e-4",
-    ),
-    "NoSelf across strategies (Kruskal–Wallis)": ("NoSelf", MAIN, _kruskal, "< 1e-9"),
-    "NoSocial across strategies (Kruskal–Wallis)": ("NoSocial", MAIN, _kruskal, "0.52"),
-    **{
-        f"NoSelf, {first} against {second} (Mann–Whitney)": (
-            "NoSelf",
-            (first, second),
-            stats.mannwhitneyu,
-            reported,
-        )
-        for first, second, reported in (
-            (SAFETY, REGULATORY, "< 1e-9"),
-            (SAFETY, ALARM, "< 0.01"),
-            (ALARM, REGULATORY, "< 1e-4"),
-        )
-    },
-}
-
-
-def p_values(frame: pd.DataFrame, size: int, samples: int = 101) -> pd.DataFrame:
-    """Each of the paper's tests on all agents, and its median over random sets of `size`."""
-    chance, rows = np.random.default_rng(0), []
-    subsets = [chance.permutation(len(frame))[:size] for _ in range(samples)]
-    for name, (column, groups, test, reported) in TESTS.items():
-        values = frame[column].to_numpy(float)
-        members = np.array([frame.index.isin(of(frame, one, column).index) for one in groups])
-        found = []
-        for chosen in (np.arange(len(frame)), *subsets):
-            parts = [values[chosen][member[chosen]] for member in members]
-            found.append(getattr(all(map(len, parts)) and test(*parts), "pvalue", np.nan))
-        rows.append((name, reported, found[0], np.median(found[1:])))
-    return pd.DataFrame(rows, columns=["test", "paper", "all", "subset"])
-
-
-def features(behaviour: pd.DataFrame) -> pd.DataFrame:
-    """Each agent's calling and stride by role and place, with and without self-hearing, as
-    z-scores. The classifier sees none of these: they come from the task, not from profiling."""
-    rows = behaviour[behaviour["ablation"] != "NoSocial"]
-    wide = rows.pivot(
-        index="seed", columns=["ablation", "role", "place"], values=["calling", "stride"]
-    )
-    return ((wide - wide.mean()) / wide.std()).fillna(0).astype(float)
 
 
 def medoids(study: Study, experiment: str) -> dict[str, Agent]:
@@ -187,3 +113,51 @@ def reference(profiles: pd.DataFrame) -> np.ndarray:
     """An agent's call rate when cover 0 is safe, minus that when cover 1 is."""
     calls = by_input(profiles, "calls")[:, 0] / 100
     return (calls[:, 0, 0] + calls[:, 1, 1] - calls[:, 0, 1] - calls[:, 1, 0]) / 2
+
+
+def cross_play(study: Study, experiment: str) -> pd.DataFrame:
+    """Survival of pairs from two runs, on fresh trials, beside the mean of their own clonal pairs.
+
+    Agents pair off in order of seed. Within a pairing of strategies none is used twice.
+    A pair has the `same_code` if both call more for the same predator.
+    """
+    stored, frame = stored_agents(study, experiment), agents(study, experiment, "fresh")
+    code, rows = np.sign(reference(study.table(experiment, "profiles"))), []
+    for kinds in combinations_with_replacement(MAIN, 2):
+        first, second = (np.flatnonzero(frame["strategy"] == kind) for kind in kinds)
+        if kinds[0] == kinds[1]:
+            first, second = first[::2], first[1::2]
+        for pair in zip(first, second, strict=False):
+            host, genomes = stored[pair[0]], np.stack([stored[one].genome for one in pair])
+            mixed = survival(host.params, genomes, *host.trials(FRESH_TRIALS), np.arange(2)).mean()
+            alike = code[pair[0]] == code[pair[1]]
+            rows.append((*kinds, alike, mixed, frame.loc[list(pair), "Full"].mean()))
+    return pd.DataFrame(rows, columns=["first", "second", "same_code", "mixed", "clonal"])
+
+
+@cache
+def classifier_fits(study: Study) -> pd.DataFrame:
+    """Every reading of the classifier, on the seeds that took no part in the search."""
+    return readings.fit(study.table("controls", "profiles"), agents(study, "controls"))
+
+
+def competent(runs: pd.DataFrame) -> pd.DataFrame:
+    """Runs whose sentinel can escape, with what self-hearing adds to that escape."""
+    rows = runs[runs["fitness"] >= COMPETENT]
+    return rows.assign(reliance=rows["NoSocial"] - rows["NoComm"])
+
+
+def hearing_runs(study: Study) -> pd.DataFrame:
+    """Runs that evolved with each kind of hearing; `loss` is NoSelf's, for the selected ones."""
+    runs = pd.concat([study.runs("probes").assign(condition="paper"), study.runs("hearing")])
+    selected = runs["strategy"] != UNSELECTED
+    return runs.assign(loss=(runs["Full"] - runs["NoSelf"]).where(selected))
+
+
+def sentinel_calling(study: Study) -> pd.DataFrame:
+    """Each agent's call rate as the sentinel, under each ablation that was observed."""
+    rows = with_strategy(study, "probes", "behaviour").query("role == 'sentinel'")
+    rates = rows.assign(rate=rows["calling"] * rows["time"]).pivot_table(
+        "rate", ["seed", "strategy"], "ablation", "sum"
+    )
+    return rates.reindex(columns=["Full", "NoSocial"]).reset_index()

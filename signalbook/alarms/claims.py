@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from signalbook.alarms import analysis, paper
+from signalbook.alarms import analysis, paper, significance
 from signalbook.alarms.analysis import of
 from signalbook.alarms.profiling import ALARM, MAIN, REGULATORY, SAFETY, UNDIFFERENTIATED
-from signalbook.claims import Claim, Estimator, Range, Value
+from signalbook.claims import ABOVE, FEW, MOST, Claim, Estimator, Range, Value
 from signalbook.estimates import Estimate, bootstrap, difference, exact, mean
 from signalbook.study import Study
 
-ABOVE, MOST, FEW = Range(low=0), Range(low=0.5), Range(high=0.5)
 ALIKE = Range(-0.05, 0.05)
 IDS = dict(
     zip(
@@ -130,7 +129,7 @@ RANKINGS = tuple(
         f"NoSelf: how often {NAMES[first]} outlive {NAMES[second]} (Mann–Whitney)",
         MOST,
         0.3,
-        between("NoSelf", first, second, analysis.superiority),
+        between("NoSelf", first, second, significance.superiority),
         fitted=True,
     )
     for first, second in ((SAFETY, REGULATORY), (SAFETY, ALARM), (ALARM, REGULATORY))
@@ -172,7 +171,7 @@ CLAIMS = (
         "perfect",
         "Methods",
         "Runs that reach perfect fitness",
-        Value(0.05, 0.005, paper.RUNS, null=0),
+        Value(paper.PERFECT_SHARE, 0.005, paper.RUNS, null=0),
         0.04,
         lambda study: mean(study.runs("baseline")["perfect"]),
         ".1%",
@@ -337,7 +336,9 @@ CLAIMS = (
         "NoSelf: variance in ranks explained by strategy (Kruskal–Wallis)",
         ABOVE,
         0.4,
-        lambda study: analysis.rank_variance([of(_agents(study), one, "NoSelf") for one in MAIN]),
+        lambda study: significance.rank_variance(
+            [of(_agents(study), one, "NoSelf") for one in MAIN]
+        ),
         fitted=True,
     ),
     *RANKINGS,

@@ -8,35 +8,34 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from signalbook.alarms.agent import Agent
 from signalbook.alarms.measures import load_agent
 from signalbook.alarms.params import WORLD, Params
-from signalbook.alarms.play import Trace
-from signalbook.pages.theme import GREY, INK, ORANGE, PURPLE, canvas
+from signalbook.alarms.play import Recording
+from signalbook.pages.theme import GREY, INK, ORANGE, PURPLE, arrow, canvas, dot, legend
 
 ROLES = {"sentinel": INK, "partner": PURPLE}
 SAFE, UNSAFE = "#CDEBDD", "#EFE7DA"
 EMBLEM_SEED = 986  # a stored alarm indicator
 
 
-def cycle(trace: Trace, trial: int, attack: int = 0) -> pd.DataFrame:
+def cycle(recording: Recording, trial: int, attack: int = 0) -> pd.DataFrame:
     """Each step of one attack cycle, for both agents."""
-    steps = trace.params.cycle_steps
+    steps = recording.params.cycle_steps
     span = slice(attack * steps, (attack + 1) * steps)
     frames = [
         pd.DataFrame(
             {
-                name: getattr(trace, name)[trial, agent, span]
+                name: getattr(recording, name)[trial, agent, span]
                 for name in ("x", "y", "call", "grid", "safe", "alive")
             }
-            | {"in_safe_cover": (trace.cover == trace.safe)[trial, agent, span]}
+            | {"in_safe_cover": (recording.cover == recording.safe)[trial, agent, span]}
         ).assign(
             step=np.arange(steps),
             agent=agent,
-            role="sentinel" if trace.warned[trial, agent, span][-1] else "partner",
+            role="sentinel" if recording.warned[trial, agent, span][-1] else "partner",
         )
         for agent in range(2)
     ]
@@ -49,13 +48,13 @@ def escape(agent: Agent, loud: bool = True) -> pd.DataFrame:
     Of the first cycles of 32 fresh trials, it prefers those that both agents survive, then those
     that both start in danger, then the sentinel's longest time in danger.
     """
-    trace, steps = agent.watch(fresh=32), agent.params.cycle_steps
-    danger, safe = (trace.cover != trace.safe)[..., :steps], trace.safe[:, 0, 0]
-    sentinel = trace.warned[..., steps - 1]
-    calling = (trace.call[..., :steps].sum(2) * sentinel).sum(1)
+    recording, steps = agent.watch(fresh=32), agent.params.cycle_steps
+    danger, safe = (recording.cover != recording.safe)[..., :steps], recording.safe[:, 0, 0]
+    sentinel = recording.warned[..., steps - 1]
+    calling = (recording.call[..., :steps].sum(2) * sentinel).sum(1)
     louder = (np.bincount(safe, calling, 2) / np.bincount(safe, minlength=2).clip(1)).argmax()
-    wishes = (safe == louder) == loud, trace.survived[..., 0].all(1), danger[..., 0].all(1)
-    return cycle(trace, np.lexsort([(danger.sum(2) * sentinel).sum(1), *wishes[::-1]])[-1])
+    wishes = (safe == louder) == loud, recording.survived[..., 0].all(1), danger[..., 0].all(1)
+    return cycle(recording, np.lexsort([(danger.sum(2) * sentinel).sum(1), *wishes[::-1]])[-1])
 
 
 def _ground(ax: Axes, steps: pd.DataFrame, cells: int) -> None:
@@ -92,10 +91,11 @@ def draw_cycle(ax: Axes, steps: pd.DataFrame, cells: int) -> None:
 
 
 def _key(figure: Figure) -> None:
-    marks = [Line2D([], [], color=colour, marker="o", label=role) for role, colour in ROLES.items()]
-    marks += [Line2D([], [], color=ORANGE, lw=4, label="calling")]
-    cover = [Patch(color=SAFE, label="safe"), Patch(color=UNSAFE, label="unsafe")]
-    figure.legend(handles=[*marks, *cover], loc="outside lower center", ncols=5, columnspacing=1)
+    marks = [dot(role, colour, linestyle="-") for role, colour in ROLES.items()]
+    marks.append(dot("calling", ORANGE, "", linestyle="-", linewidth=4))
+    legend(
+        figure, 5, [*marks, Patch(color=SAFE, label="safe"), Patch(color=UNSAFE, label="unsafe")]
+    )
 
 
 def paths(cycles: Mapping[str, pd.DataFrame], cells: int, height: float = 2.7) -> Figure:
@@ -132,11 +132,7 @@ def calls(loud: Mapping[str, pd.DataFrame], quiet: Mapping[str, pd.DataFrame]) -
     axes[-1, 0].set_xlabel("step, with one predator")
     axes[-1, 1].set_xlabel("step, with the other")
     marks = {"calling": ORANGE, "in safe cover": SAFE, "in unsafe cover": UNSAFE}
-    figure.legend(
-        handles=[Patch(color=c, label=name) for name, c in marks.items()],
-        loc="outside lower center",
-        ncols=3,
-    )
+    legend(figure, 3, [Patch(color=colour, label=name) for name, colour in marks.items()])
     return figure
 
 
@@ -183,8 +179,7 @@ def network(neurons: int) -> Figure:
         ax.scatter(*points.T, 90, [*[INK] * (len(names) - 1), ORANGE], zorder=3)
         for (x, y), name in zip(points, names, strict=True):
             ax.text(x + 0.2 * side, y, name, ha="left" if side > 0 else "right", va="center")
-    arrow = {"arrowstyle": "-|>", "color": ORANGE, "lw": 2, "shrinkA": 7, "shrinkB": 7}
-    ax.annotate("", left[-1], right[-1], arrowprops=arrow | {"connectionstyle": "arc3,rad=-0.25"})
+    arrow(ax, right[-1], left[-1], 7, color=ORANGE, connectionstyle="arc3,rad=-0.25")
     ax.text(0, -2.2, "heard one step later, by itself and by its partner", ha="center", va="center")
     ax.set(aspect=1, xlim=(-4.7, 4.4), ylim=(-2.5, 1.7))
     ax.set_axis_off()
@@ -192,6 +187,5 @@ def network(neurons: int) -> Figure:
 
 
 def emblem(ax: Axes) -> None:
-    """A pair's escape, for the front page."""
     params = Params()
     draw_cycle(ax, escape(load_agent(params, EMBLEM_SEED)), params.cells)

@@ -1,6 +1,5 @@
 """The runs behind each chapter."""
 
-from itertools import product
 from typing import Any
 
 from signalbook.alarms.measures import (
@@ -14,6 +13,7 @@ from signalbook.alarms.measures import (
     Strategies,
     Transitions,
 )
+from signalbook.alarms.readings import FACTORIAL, SCREEN
 from signalbook.study import Experiment, grid
 
 CHANNEL = """The state is what the sentinel senses: which cover is safe, and which it stands in. The
@@ -25,44 +25,6 @@ RUNS = 2000
 SEARCH = 100_000  # seeds from here on chose our reading; those that score it start at 0
 CLASSIFIED = (Genomes(), Profiles(), Strategies(), Ablations())
 
-# The open points that still let perfect agents evolve: the plainest reading, then another.
-FACTORS: dict[str, tuple[Any, Any]] = {
-    "channel": ("sum", "clipped"),
-    "reset_state": (False, True),
-    "steering": ("turn", "wheels"),
-    "turn": (1, 3),
-    "speed": (1, 0.5),
-}
-PLAINEST = {name: levels[0] for name, levels in FACTORS.items()}
-SINGLE_CHANGES: dict[str, dict[str, Any]] = {
-    "plainest reading": {},
-    "clipped channel": {"channel": "clipped"},
-    "positive τ": {"time_constant": "positive"},
-    "outputs read y": {"readout": "state"},
-    "reset after attacks": {"reset_state": True},
-    "two wheels": {"steering": "wheels"},
-    "speed and bearing": {"steering": "compass"},
-    "x and y velocity": {"steering": "velocity"},
-    "speed 0.3": {"speed": 0.3},
-    "speed 2": {"speed": 2},
-    "turn 0.3": {"turn": 0.3},
-    "turn 3": {"turn": 3},
-    "new trials each time": {"fixed_trials": False},
-    "late warning": {"warning_share": 0.5},
-    "survivor not warned": {"survivor_warned": False},
-    "death not permanent": {"permanent_death": False},
-    "first genes within ±1": {"initial_range": 1},
-    "new grid each attack": {"fixed_grid": False},
-}
-SCREEN = {label: PLAINEST | change for label, change in SINGLE_CHANGES.items()}
-# Half of the 32 combinations, in which no two-way interaction is confounded with a factor.
-FACTORIAL = {
-    "".join(map(str, picks)): {
-        name: levels[pick] for (name, levels), pick in zip(FACTORS.items(), picks, strict=True)
-    }
-    for picks in product((0, 1), repeat=len(FACTORS))
-    if sum(picks) % 2 == 0
-}
 HEARING: dict[str, dict[str, Any]] = {
     "no self-hearing": {"self_gain": 0},
     "delay 20": {"self_delay": 20},

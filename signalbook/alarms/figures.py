@@ -1,6 +1,6 @@
 """The plots of the alarms chapters."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,49 +8,30 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from signalbook.alarms import paper
-from signalbook.alarms.diagrams import emblem
 from signalbook.alarms.profiling import MAIN
 from signalbook.alarms.simulation import Run
-from signalbook.estimates import number, summarise
-from signalbook.pages.theme import (
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    PURPLE,
-    RED,
-    canvas,
-    curve,
-    forest,
-    published,
-)
-
-__all__ = ["emblem"]
+from signalbook.estimates import number, summaries, summarise
+from signalbook.pages.plots import MARKERS, curve, forests, published
+from signalbook.pages.theme import BLUE, GREEN, GREY, INK, PURPLE, RED, canvas, dot, legend, percent
 
 OTHER = "other"
 COLOURS = dict(zip((*MAIN, OTHER), (BLUE, GREEN, RED, GREY), strict=True))
-MARKERS = dict(zip(COLOURS, "os^D", strict=True))
+SHAPES = dict(zip(COLOURS, MARKERS, strict=True))
 SURVIVAL = {"ylabel": "survival", "ylim": (0, 1.04)}
 
 
-def _key(figure: Figure, names: Any = MAIN, marked: bool = False) -> None:
-    marks = [
-        Line2D([], [], color=COLOURS[one], marker=MARKERS[one], ls="", label=one) for one in names
-    ]
-    marks += [Line2D([], [], color=INK, marker="D", mfc="none", ls="", label="published")] * marked
-    figure.legend(
-        handles=marks, loc="outside upper center", ncols=4, columnspacing=0.8, handletextpad=0.1
-    )
+def _key(figure: Figure, names: Iterable[str] = MAIN, marked: bool = False) -> None:
+    marks = [dot(one, COLOURS[one], SHAPES[one]) for one in names]
+    legend(figure, 4, marks + [dot("published", INK, "D", markerfacecolor="none")] * marked)
 
 
 def _scatter(ax: Axes, x: Any, y: Any, strategies: Any) -> None:
     kinds = np.where(np.isin(strategies, MAIN), strategies, OTHER)
     for kind, colour in COLOURS.items():
         xs, ys = (np.asarray(one)[kinds == kind] for one in (x, y))
-        ax.scatter(xs, ys, s=20, color=colour, marker=MARKERS[kind], alpha=0.75, ec="white", lw=0.3)
+        ax.scatter(xs, ys, s=20, color=colour, marker=SHAPES[kind], alpha=0.75, ec="white", lw=0.3)
 
 
 def history(run: Run) -> tuple[Figure, pd.DataFrame]:
@@ -73,12 +54,12 @@ def fitness(runs: pd.DataFrame) -> Figure:
 def shares(agents: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
     """The six kinds of agent, beside the paper's counts."""
     flags = pd.DataFrame({name: agents["strategy"] == name for name in paper.COUNTS})
-    data = summarise(flags.melt(var_name="strategy"), "strategy", "value")
-    figure, ax = canvas(height=2.8)
-    forest(ax, data, "strategy", color=INK, label="ours")
+    data = summaries(flags.melt(var_name="strategy"), "strategy", {"value": "selected agents"})
+    figure = forests(data, "strategy", zero=False)
+    (ax,) = figure.axes
     published(ax, np.array(list(paper.COUNTS.values())) / paper.PERFECT, range(len(paper.COUNTS)))
-    ax.set(xlabel="share of selected agents", xlim=(0, None))
-    ax.legend(loc="lower right")
+    percent(ax, "selected agents", "x", xlim=(0, None))
+    legend(figure, 2, [dot("ours", INK), *ax.get_legend_handles_labels()[0]])
     return figure, data
 
 
@@ -131,16 +112,12 @@ def ablations(agents: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
 
 def noself_by(frame: pd.DataFrame, by: str) -> tuple[Figure, pd.DataFrame]:
     """NoSelf for each main strategy, in a row for each value of a column."""
-    rows = list(frame[by].unique())
-    figure, ax = canvas(height=1.1 + 0.24 * len(rows))
-    data = summarise(frame[frame["strategy"].isin(MAIN)], ["strategy", by], "NoSelf")
-    for shift, (kind, value) in enumerate(zip(MAIN, paper.SURVIVAL[:, 0], strict=True), -1):
-        ours = data[data["strategy"] == kind].set_index(by).reindex(rows).reset_index()
-        ax.axvline(value, color=COLOURS[kind], lw=0.8, ls=":")
-        if rows:
-            forest(ax, ours, by, 0.15 * shift, color=COLOURS[kind], marker=MARKERS[kind])
-    ax.set(xlabel="survival without self-hearing", xlim=(0, 1.04))
-    _key(figure)
+    main = frame[frame["strategy"].isin(MAIN)]
+    data = summaries(main, [by, "strategy"], {"NoSelf": "survival without self-hearing"})
+    figure = forests(data, by, {kind: COLOURS[kind] for kind in MAIN}, "strategy", zero=False)
+    for kind, value in zip(MAIN, paper.SURVIVAL[:, 0], strict=True):
+        figure.axes[0].axvline(value, color=COLOURS[kind], lw=0.8, ls=":")
+    figure.axes[0].set_xlim(0, 1.04)
     return figure, data
 
 
@@ -204,23 +181,11 @@ def impairments(rows: pd.DataFrame, labels: Mapping[str, str]) -> tuple[Figure, 
             ax.set_xticks([1, 2, 5, 10, 20, 50], [1, 2, 5, 10, 20, 50])
         data = summarise(chosen, ["strategy", "level"], "survival").assign(impairment=kind)
         for name, means in data.groupby("strategy"):
-            curve(ax, means, "level", color=COLOURS[name], marker=MARKERS[name])
+            curve(ax, means, "level", color=COLOURS[name], marker=SHAPES[name])
         ax.set(xlabel=label)
         plotted.append(data)
     axes[0].set(**SURVIVAL)
     _key(figure)
-    return figure, pd.concat(plotted)
-
-
-def panels(
-    frame: pd.DataFrame, by: str, measures: Mapping[str, str], height: float
-) -> tuple[Figure, pd.DataFrame]:
-    """A panel for each measure, with its label, and a row for each value of `by`."""
-    figure, axes = canvas(1, len(measures), height, sharey=True, squeeze=False)
-    plotted = [summarise(frame, by, measure).assign(measure=measure) for measure in measures]
-    for ax, data, label in zip(axes[0], plotted, measures.values(), strict=True):
-        forest(ax, data, by, color=INK)
-        ax.set_xlabel(label)
     return figure, pd.concat(plotted)
 
 

@@ -1,11 +1,8 @@
 """What the alarms chapters find beyond the paper."""
 
-from functools import lru_cache
-
 import numpy as np
-import pandas as pd
 
-from signalbook.alarms import analysis, search, society
+from signalbook.alarms import analysis, clusters, paper
 from signalbook.alarms.analysis import of
 from signalbook.alarms.measures import UNSELECTED
 from signalbook.alarms.profiling import ALARM, MAIN, REGULATORY, SAFETY
@@ -13,18 +10,11 @@ from signalbook.claims import Finding
 from signalbook.estimates import Estimate, bootstrap, difference, mean, number, ratio
 from signalbook.study import Study
 
-COMPETENT = 0.5  # the fitness of a pair whose sentinel always escapes
 SPECIFIC = 0.25  # halfway to calling for one predator in one cover only
 
 
-@lru_cache(1)
-def classifier_fits(study: Study) -> pd.DataFrame:
-    """Every reading of the classifier, on the seeds that took no part in the search."""
-    return search.search(study.table("controls", "profiles"), analysis.agents(study, "controls"))
-
-
 def readings(study: Study) -> str:
-    fits = classifier_fits(study).dropna()
+    fits = analysis.classifier_fits(study).dropna()
     safety, regulatory = (fits[f"{one} NoSelf"] for one in (SAFETY, REGULATORY))
     frame = analysis.agents(study, "controls")
     lead = difference(*(of(frame, one, "NoSelf") for one in (SAFETY, REGULATORY)))
@@ -32,15 +22,14 @@ def readings(study: Study) -> str:
         f"Without self-hearing, safety callers outlive self-regulatory ones under "
         f"{(safety > regulatory).sum()} of {len(fits)} readings of the classifier; under ours, by "
         f"{lead:.2f}. Self-regulatory survival runs from {number(regulatory.min(), '.2f')} to "
-        f"{number(regulatory.max(), '.2f')} with the reading, where the paper has 0.40."
+        f"{number(regulatory.max(), '.2f')} with the reading, where the paper has "
+        f"{paper.SURVIVAL[2, 0]:.2f}."
     )
 
 
 def generalisation(study: Study) -> str:
-    controls, fresh = (
-        study.table("controls", "controls"),
-        analysis.agents(study, "controls", "fresh"),
-    )
+    controls = study.table("controls", "controls")
+    fresh = analysis.agents(study, "controls", "fresh")
     return (
         f"On as many new trials as they trained on, {mean(controls['fresh_fitness'] == 1):.0%} of "
         f"the selected alarm-calling pairs are perfect. Their mean survival on new trials is "
@@ -59,7 +48,8 @@ def reference(study: Study) -> str:
 
 
 def feedback(study: Study) -> str:
-    rows = analysis.with_strategy(study, "controls", "controls").query("strategy == @REGULATORY")
+    rows = analysis.with_strategy(study, "controls", "controls")
+    rows = rows[rows["strategy"] == REGULATORY]
     constant, playback = (
         ratio(rows[one] - rows["silence"], rows["own_call"] - rows["silence"])
         for one in ("constant", "playback")
@@ -85,14 +75,8 @@ def stability(study: Study) -> str:
     )
 
 
-def competent(runs: pd.DataFrame) -> pd.DataFrame:
-    """Runs whose sentinel can escape, with what self-hearing adds to that escape."""
-    rows = runs[runs["fitness"] >= COMPETENT]
-    return rows.assign(reliance=rows["NoSocial"] - rows["NoComm"])
-
-
 def memory(study: Study) -> str:
-    rows = competent(study.runs("neurons"))
+    rows = analysis.competent(study.runs("neurons"))
     slope = bootstrap(
         lambda x, y: np.cov(x, y)[0, 1] / x.var(ddof=1),
         np.log2(rows["neurons"]),
@@ -144,7 +128,7 @@ def masking(study: Study) -> str:
 
 
 def mixed(study: Study) -> str:
-    pairs = society.cross_play(study, "probes")
+    pairs = analysis.cross_play(study, "probes")
     pairs = pairs[pairs["first"] == pairs["second"]]  # so that no agent counts twice
     alike, unlike = (mean(pairs.loc[pairs["same_code"] == one, "mixed"]) for one in (True, False))
     return (
@@ -154,15 +138,8 @@ def mixed(study: Study) -> str:
     )
 
 
-def hearing_runs(study: Study) -> pd.DataFrame:
-    """Runs that evolved with each kind of hearing; `loss` is NoSelf's, for the selected ones."""
-    runs = pd.concat([study.runs("probes").assign(condition="paper"), study.runs("hearing")])
-    selected = runs["strategy"] != UNSELECTED
-    return runs.assign(loss=(runs["Full"] - runs["NoSelf"]).where(selected))
-
-
 def _evolved(study: Study, condition: str) -> str:
-    runs = hearing_runs(study)
+    runs = analysis.hearing_runs(study)
     ours, usual = (runs.loc[runs["condition"] == one, "perfect"] for one in (condition, "paper"))
     change = difference(ours, usual).versus(0, "more than", "fewer than", "not clearly unlike")
     return (
@@ -195,22 +172,13 @@ def graded(study: Study) -> str:
     )
 
 
-def sentinel_calling(study: Study) -> pd.DataFrame:
-    """Each agent's call rate as the sentinel, under each ablation that was observed."""
-    rows = analysis.with_strategy(study, "probes", "behaviour").query("role == 'sentinel'")
-    rates = rows.assign(rate=rows["calling"] * rows["time"]).pivot_table(
-        "rate", ["seed", "strategy"], "ablation", "sum"
-    )
-    return rates.reindex(columns=["Full", "NoSocial"]).reset_index()
-
-
 def audience(study: Study) -> str:
-    rates = sentinel_calling(study)
+    rates = analysis.sentinel_calling(study)
     regulatory, safety = (
         ratio(*(rates.loc[rates["strategy"] == kind, one] for one in ("NoSocial", "Full")))
         for kind in (REGULATORY, SAFETY)
     )
-    lone = mean(competent(study.runs("alone"))["reliance"] > 0.1)
+    lone = mean(analysis.competent(study.runs("alone"))["reliance"] > 0.1)
     return (
         f"With no audible partner, self-regulatory sentinels call {regulatory:.2f} times as much "
         f"as with one, and safety callers {safety:.2f} times. Of sentinels that evolved to escape "
@@ -218,11 +186,11 @@ def audience(study: Study) -> str:
     )
 
 
-def clusters(study: Study) -> str:
-    points = analysis.features(study.table("probes", "behaviour"))
+def real_clusters(study: Study) -> str:
+    points = clusters.features(study.table("probes", "behaviour"))
     labels = study.table("probes", "strategies")["strategy"].to_numpy(str)
-    timing = society.silhouette(points, labels == SAFETY, np.isin(labels, MAIN[1:]))
-    dependence = society.silhouette(points, labels == ALARM, labels == REGULATORY)
+    timing = clusters.silhouette(points, labels == SAFETY, np.isin(labels, MAIN[1:]))
+    dependence = clusters.silhouette(points, labels == ALARM, labels == REGULATORY)
     return (
         f"On a scale where 0 is intermingled and 1 is fully apart, safety callers stand "
         f"{timing:.2f} from agents that call during threat, and alarm indicators stand "
@@ -259,6 +227,6 @@ FINDINGS = (
     Finding(
         "clusters",
         "Are the three calling strategies clusters, or cuts through a continuum?",
-        clusters,
+        real_clusters,
     ),
 )

@@ -12,8 +12,8 @@ import numpy as np
 
 from signalbook.alarms.arena import ALIVE, ATTACK, COMPANY, GRID, PAIRS, STATE, TRIAL, Arena, Rules
 from signalbook.alarms.breeding import NOBODY, Breeding, Population, breed, rank
-from signalbook.alarms.network import express, prepare, step
-from signalbook.alarms.task import begin_cycle, begin_trial, look, strike
+from signalbook.alarms.ctrnn import express, prepare, step
+from signalbook.alarms.task import begin_cycle, begin_trial, fitness_of, look, strike
 from signalbook.kernels.jit import inline, kernel
 
 TALLY = np.dtype([(name, "i4") for name in ("started", "benched", "finished", "lost", "worst")])
@@ -131,13 +131,13 @@ def _cycle(arena: Arena, rules: Rules, clock: int) -> None:
 def _charge(
     rules: Rules, fitness: np.ndarray, scoring: Scoring, genome: int, trial: int, lost: int
 ) -> None:
-    """F = w min(f) + (1 - w) mean(f), if the genome loses nothing more."""
-    tally, points, weight = scoring.tallies[genome], 2 * rules.attacks, scoring.worst_weight
+    """Lower a genome's fitness to what it will be if it loses nothing more."""
+    tally, points = scoring.tallies[genome], 2 * rules.attacks
     scoring.lost[genome, trial] += lost
     tally.lost += lost
     tally.worst = max(tally.worst, scoring.lost[genome, trial])
     worst, mean = tally.worst / points, tally.lost / (points * scoring.order.size)
-    fitness[genome] = 1 - (weight * worst + (1 - weight) * mean)
+    fitness[genome] = fitness_of(scoring.worst_weight, worst, mean)
 
 
 @inline

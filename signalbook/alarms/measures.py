@@ -11,7 +11,7 @@ from signalbook.alarms.agent import Agent
 from signalbook.alarms.params import Params
 from signalbook.alarms.profiling import Classifier, profile, transitions
 from signalbook.alarms.simulation import Run
-from signalbook.engine import Columns, Stored, Table
+from signalbook.engine import Columns, Stored, Table, compact
 from signalbook.errors import InputError
 from signalbook.settings import parameter
 
@@ -24,16 +24,11 @@ def _selected(run: Run) -> bool:
     return run.fitness >= run.params.min_fitness - 1e-12
 
 
-def _compact(values: Any) -> np.ndarray:
-    array = np.atleast_1d(values)
-    return array.astype(np.float32) if array.dtype == float else array
-
-
 class Runs(Table):
     """One row for each run. `strategy` is "not selected" below `min_fitness`. `Full` and the three
     ablations are the best genome's mean survival on fresh trials, whatever its fitness."""
 
-    name: ClassVar[str] = "runs"
+    name = "runs"
 
     def measure(self, run: Run) -> Columns:
         strategy = Classifier().classify(profile(run))["strategy"] if _selected(run) else UNSELECTED
@@ -43,7 +38,7 @@ class Runs(Table):
             "perfect": run.fitness == 1,
             "strategy": strategy,
             "last_gain": np.int32(run.history[:, 0].argmax()),
-        } | {name: _compact(f.mean()) for name, f in fresh.items()}
+        } | compact({name: f.mean() for name, f in fresh.items()})
 
     def seconds(self, params: Params) -> float:
         return 4 * ablation.FRESH_TRIALS * params.trial_seconds() + 1e-3
@@ -52,7 +47,7 @@ class Runs(Table):
 class Genomes(Table):
     """The best genome of each run that reached `min_fitness`."""
 
-    name: ClassVar[str] = "genomes"
+    name = "genomes"
 
     def measure(self, run: Run) -> Columns:
         return {"first_trial": run.first_trial, "genome": run.genome[None][: _selected(run)]}
@@ -77,7 +72,7 @@ def load_agent(params: Params, seed: int, store: str | None = None) -> Agent:
 class OfAgent(Table):
     """A study of a stored genome, with no rows for a run that was not selected."""
 
-    source: ClassVar[Table] = Genomes()
+    source = Genomes()
     played: ClassVar[int] = 64  # roughly how many trials it plays
 
     def study(self, agent: Agent) -> Columns:
@@ -87,7 +82,7 @@ class OfAgent(Table):
         if not len(stored["genome"]):
             return _no_rows(self)
         agent = Agent(stored.params, stored.seed, stored["genome"][0], stored["first_trial"][0])
-        return {name: _compact(values) for name, values in self.study(agent).items()}
+        return compact(self.study(agent))
 
     def seconds(self, params: Params) -> float:
         return self.played * params.trial_seconds() * (1.1 - params.min_fitness)
@@ -98,13 +93,13 @@ def _no_rows(table: OfAgent) -> Columns:
     """A table's columns and their types, found by studying the smallest of agents."""
     params = Params(neurons=1, attacks=1, cycle_steps=1, trials=1)
     columns = table.study(Agent(params, 0, np.ones(params.genes, np.float32), 0))
-    return {name: _compact(values)[:0] for name, values in columns.items()}
+    return {name: np.atleast_1d(values)[:0] for name, values in compact(columns).items()}
 
 
 class Profiles(OfAgent):
     """Steady-state profiling: twelve rows for each agent."""
 
-    name: ClassVar[str] = "profiles"
+    name = "profiles"
 
     def study(self, agent: Agent) -> Columns:
         return profile(agent)
@@ -113,8 +108,8 @@ class Profiles(OfAgent):
 class Strategies(Classifier, Table):
     """Each agent's strategy, from its stored profile, under the thresholds that are given."""
 
-    name: ClassVar[str] = "strategies"
-    source: ClassVar[Table] = Profiles()
+    name = "strategies"
+    source = Profiles()
 
     def measure(self, stored: Stored) -> Columns:
         return self.classify(stored)
@@ -123,7 +118,7 @@ class Strategies(Classifier, Table):
 class Transitions(OfAgent):
     """Transition profiling: call rates before and after the cover changes."""
 
-    name: ClassVar[str] = "transitions"
+    name = "transitions"
     response_threshold: float = parameter(
         0.1,
         "An agent responds if its call rate after a change is above this.",
@@ -149,8 +144,8 @@ class Transitions(OfAgent):
 class Ablations(OfAgent):
     """Mean survival with each channel cut, on the training trials and on fresh ones."""
 
-    name: ClassVar[str] = "ablations"
-    played: ClassVar[int] = 400
+    name = "ablations"
+    played = 400
 
     def study(self, agent: Agent) -> Columns:
         tests = [ablation.ablate(agent, fresh) for fresh in (None, ablation.FRESH_TRIALS)]
@@ -161,8 +156,8 @@ class Ablations(OfAgent):
 class Controls(OfAgent):
     """What a sceptic would ask of each agent."""
 
-    name: ClassVar[str] = "controls"
-    played: ClassVar[int] = 1000
+    name = "controls"
+    played = 1000
 
     def study(self, agent: Agent) -> Columns:
         return ablation.controls(agent)
@@ -171,8 +166,8 @@ class Controls(OfAgent):
 class Impairments(OfAgent):
     """Mean survival on fresh trials as hearing is delayed, weakened or masked."""
 
-    name: ClassVar[str] = "impairments"
-    played: ClassVar[int] = 2000
+    name = "impairments"
+    played = 2000
 
     def study(self, agent: Agent) -> Columns:
         return ablation.impair(agent)
@@ -181,8 +176,8 @@ class Impairments(OfAgent):
 class Behaviour(OfAgent):
     """How much each role calls and moves in the task, in and out of safe cover."""
 
-    name: ClassVar[str] = "behaviour"
-    played: ClassVar[int] = 1000
+    name = "behaviour"
+    played = 1000
 
     def study(self, agent: Agent) -> Columns:
         return ablation.behaviour(agent)
@@ -191,8 +186,8 @@ class Behaviour(OfAgent):
 class Channel(OfAgent):
     """The measures that the four models share."""
 
-    name: ClassVar[str] = "channel"
-    played: ClassVar[int] = 600
+    name = "channel"
+    played = 600
 
     def study(self, agent: Agent) -> Columns:
         return ablation.channel(agent)

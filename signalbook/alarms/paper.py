@@ -1,10 +1,11 @@
-"""The paper's numbers."""
+"""The published numbers that the chapters show beside ours."""
 
 import numpy as np
 
 from signalbook.alarms.profiling import MAIN, OTHERS
 
 RUNS, PERFECT = 2000, 112  # "over 2,000"
+PERFECT_SHARE = 0.05
 COUNTS = dict(zip((*MAIN, *OTHERS), (44, 25, 22, 5, 4, 12), strict=True))
 # Table 1: the agents that depend on self-hearing, and all, by when they call.
 DEPENDENT = {"safety": (5, 49), "threat": (22, 47)}

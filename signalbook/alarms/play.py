@@ -25,7 +25,7 @@ from signalbook.alarms.arena import (
     row,
     rules_of,
 )
-from signalbook.alarms.network import express, prepare, step
+from signalbook.alarms.ctrnn import express, prepare, step
 from signalbook.alarms.params import Params
 from signalbook.alarms.task import begin_cycle, begin_trial, look, strike
 from signalbook.errors import InputError
@@ -89,8 +89,8 @@ def _trials(
             survived[attack, seat] = alive and strike(arena.body, rules, seat) == 0
 
 
-@dataclass(frozen=True, repr=False)
-class Trace:
+@dataclass(frozen=True, eq=False, repr=False)
+class Recording:
     """Every step of some trials. Arrays are [trial, agent, step], and the dead do not call.
 
     Senses and places are those at the start of a step; outputs and moves are what it gave.
@@ -111,7 +111,7 @@ class Trace:
     move: np.ndarray  # with a last axis for x and y
 
     def __repr__(self) -> str:
-        return f"<alarms trace: {len(self.x)} trials, mean survival {self.survived.mean():.2f}>"
+        return f"<alarms recording: {len(self.x)} trials, mean survival {self.survived.mean():.2f}>"
 
 
 def _blank(steps: int) -> tuple[np.ndarray, np.ndarray]:
@@ -161,7 +161,7 @@ def record(
     key: np.uint64,
     trials: np.ndarray,
     heard: np.ndarray | None = None,
-) -> Trace:
+) -> Recording:
     """Up to 32 trials of a clonal pair in full.
 
     `heard`, as [trial, agent, step], is played to each agent in place of its own calls.
@@ -177,7 +177,7 @@ def record(
     survived, body, report = (_by_trial(one)[: len(trials)] for one in (survived, bodies, reports))
     alive, onset = body[..., ALIVE] != 0, np.arange(steps) % params.cycle_steps >= rules.onset
     outputs, call, move = _reported(report)
-    return Trace(
+    return Recording(
         params=params,
         survived=survived,
         x=body[..., X].view(np.uint32) / POSITION_UNIT,

@@ -7,6 +7,7 @@ import numpy as np
 from signalbook.alarms.agent import Agent
 from signalbook.alarms.arena import NO_WARNING
 from signalbook.alarms.play import probe
+from signalbook.engine import compact
 from signalbook.settings import Settings, parameter
 
 PROFILE_STEPS, TRANSITION_STEPS = 100, 50
@@ -41,7 +42,7 @@ def profile(agent: Agent) -> dict[str, np.ndarray]:
         "self_hearing": np.repeat([True, False], 6),
         "situation": np.tile(np.repeat(CONDITIONS, 2), 2),
         "cover": np.tile(_COVERS, 2).astype(np.int8),
-    } | {name: values.astype(np.float32) for name, values in totals.items()}
+    } | compact(totals)
 
 
 def transitions(agent: Agent) -> np.ndarray:

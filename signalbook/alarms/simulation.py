@@ -9,14 +9,16 @@ from signalbook.alarms.arena import PAIRS, new_arena, rules_of
 from signalbook.alarms.breeding import NOBODY, Breeding, Population
 from signalbook.alarms.kernel import BENCH_FIELDS, TALLY, Scoring, evolve
 from signalbook.alarms.params import Params
+from signalbook.engine import Result
 from signalbook.kernels.chunks import chunks
 from signalbook.kernels.rng import stream, uniforms
 
 
-@dataclass(frozen=True, repr=False)
-class Run(Agent):
+@dataclass(frozen=True, eq=False, repr=False)
+class Run(Result, Agent):
     """The best genome of a run, and how its fitness grew."""
 
+    params: Params
     history: np.ndarray  # for each generation, the fitness of the best and of the last parent
     population: np.ndarray  # the last generation's genomes
     cycles: int  # attack cycles that each lane played: the work done
@@ -24,9 +26,6 @@ class Run(Agent):
     @property
     def fitness(self) -> float:
         return float(self.history[-1, 0])
-
-    def __repr__(self) -> str:
-        return f"<alarms run: seed {self.seed}, {self.genome.size} genes, F = {self.fitness:.3f}>"
 
 
 def founders(params: Params, seed: int) -> np.ndarray:

@@ -27,7 +27,7 @@ from signalbook.alarms.arena import (
     put,
     row,
 )
-from signalbook.kernels.jit import inline
+from signalbook.kernels.jit import inline, kernel
 from signalbook.kernels.rng import below, word
 from signalbook.kernels.vectors import Vector, view
 
@@ -91,3 +91,9 @@ def strike(body: np.ndarray, rules: Rules, seat: int) -> int:
         return 1
     body[ALIVE, seat] = body[COMPANY, seat ^ PAIRS] = 0
     return rules.attacks - body[ATTACK, seat] + 1
+
+
+@kernel
+def fitness_of(worst_weight: float, worst: float, mean: float) -> float:
+    """F = w min(f) + (1 - w) mean(f), from the greatest and the mean share of points lost."""
+    return 1 - (worst_weight * worst + (1 - worst_weight) * mean)

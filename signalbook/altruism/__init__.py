@@ -5,10 +5,10 @@ from signalbook.altruism.measures import (
     Channel,
     Genomes,
     Hamilton,
-    History,
     Runs,
     Searchers,
     Signallers,
+    Trace,
 )
 from signalbook.altruism.params import Params
 from signalbook.altruism.simulation import Run, simulate
@@ -20,7 +20,7 @@ ENGINE = Engine(
     1,
     Params,
     simulate,
-    (Runs, History, Searchers, Signallers, Genomes, Hamilton, Channel),
+    (Runs, Trace, Searchers, Signallers, Genomes, Hamilton, Channel),
 )
 
 __all__ = [
@@ -28,13 +28,13 @@ __all__ = [
     "CubeParams",
     "Genomes",
     "Hamilton",
-    "History",
     "Nodes",
     "Params",
     "Run",
     "Runs",
     "Searchers",
     "Signallers",
+    "Trace",
     "simulate",
     "train",
 ]

@@ -1,6 +1,5 @@
 """Statistics over runs, shared by the claims, the findings and the chapters."""
 
-from dataclasses import astuple
 from functools import cache, partial
 from typing import Any
 
@@ -9,24 +8,26 @@ import pandas as pd
 from scipy import stats
 
 from signalbook.altruism import paper
-from signalbook.altruism.anova import ALPHA, POOLED_RUNS, brightest, experiments, repeated_measures
-from signalbook.altruism.experiments import FACTORS, SCREEN, TURN
+from signalbook.altruism.anova import (
+    ALPHA,
+    POOLED_RUNS,
+    brightest,
+    fours,
+    pooled,
+    repeated_measures,
+)
+from signalbook.altruism.experiments import TURN
 from signalbook.altruism.paper import FOODS
+from signalbook.altruism.readings import FACTORS, SCREEN, misfit
+from signalbook.altruism.scoring import shares_of_food
 from signalbook.altruism.simulation import FAKE_KINSHIP
 from signalbook.estimates import Estimate, difference, mean, ratio
 from signalbook.kernels.rng import stream, uniforms
 from signalbook.study import Study, sample_size
 
 DRAWS = 2000
-LOWEST_F = 0.01  # stands in for smaller values on a log scale
 
 size_of = partial(sample_size, length="generations")
-
-
-def shares_of_food(food: Any) -> tuple[Any, Any]:
-    """Table 1, from Eq. 2: what a searcher gains by sharing the food, and the signaller loses."""
-    shared = np.minimum(np.asarray(food) / 2, 1)
-    return shared, np.minimum(food, 1) - shared
 
 
 def hamilton_table() -> np.ndarray:
@@ -46,12 +47,6 @@ def per_seed(runs: pd.DataFrame, expression: str) -> pd.Series:
     return runs.eval(expression).groupby(runs["seed"]).mean()
 
 
-def framed(estimates: dict[Any, Estimate], by: str) -> pd.DataFrame:
-    """Estimates in the form that `summarise` gives."""
-    cells = [(label, *astuple(one)) for label, one in estimates.items()]
-    return pd.DataFrame(cells, columns=[by, "value", "low", "high", "runs"])
-
-
 @cache
 def emission(study: Study, name: str = "foods", setting: str | None = None) -> np.ndarray:
     """The fake-kinship test of one setting, by food, run, robot and level."""
@@ -59,17 +54,6 @@ def emission(study: Study, name: str = "foods", setting: str | None = None) -> n
     frame = frame[frame["setting"] == setting] if setting else frame
     shape = frame["food"].nunique(), frame["seed"].nunique(), -1, len(FAKE_KINSHIP)
     return np.stack(frame["emission"]).astype(float).reshape(shape)
-
-
-def log_f(tests: np.ndarray) -> np.ndarray:
-    """log₁₀ of the paper's F, by food and four-run experiment."""
-    pooled = np.array([experiments(runs) for runs in tests])
-    return np.log10(np.maximum(repeated_measures(brightest(pooled)).f, LOWEST_F))
-
-
-def misfit(tests: np.ndarray) -> np.ndarray:
-    """For each experiment, the root mean square over foods of log₁₀ (our F / the paper's)."""
-    return np.sqrt(((log_f(tests).T - np.log10(paper.F)) ** 2).mean(1))
 
 
 def _orders(shape: tuple[int, ...]) -> np.ndarray:
@@ -90,8 +74,7 @@ def _passes(runs: np.ndarray, by_peak: bool = False) -> np.ndarray:
     """How often four random runs pass the paper's ANOVA, in the form that `_jackknife` takes."""
     chosen = _orders((DRAWS, len(runs)))[:, :POOLED_RUNS]
     without = (chosen != np.arange(-1, len(runs))[:, None, None]).all(-1)
-    pooled = runs[chosen].reshape(DRAWS, -1, len(FAKE_KINSHIP))
-    passed = repeated_measures(brightest(pooled, by_peak=by_peak)).p < ALPHA
+    passed = repeated_measures(brightest(pooled(runs[chosen]), by_peak=by_peak)).p < ALPHA
     return (without & passed).sum(1) / np.maximum(without.sum(1), 1)
 
 
@@ -119,22 +102,17 @@ def false_positives(study: Study) -> dict[str, Estimate]:
 
     Runs are relabelled many times; the interval is over independent four-run experiments.
     """
-    tests, repeats = emission(study), 50
-    foods, runs, robots, levels = tests.shape
-    size = min(POOLED_RUNS, runs)
-    shape = foods, runs // size, size, robots, levels
-    tests = tests[:, : runs // size * size].reshape(shape)
-    found = []
-    for labels in _orders((repeats, *shape[:3], 1, levels)):
+    tests, repeats, found = fours(emission(study)), 50, []
+    for labels in _orders((repeats, *tests.shape[:3], 1, len(FAKE_KINSHIP))):
         null = np.take_along_axis(tests, labels, -1)
-        pooled = brightest(null.reshape(*shape[:2], -1, levels))
-        found.append([repeated_measures(one).p < ALPHA for one in (pooled, null.mean(-2))])
-    pooled, by_run = np.mean(found, axis=(0, 2))
-    return {"robots": mean(pooled), "runs": mean(by_run)}
+        units = brightest(pooled(null)), null.mean(-2)
+        found.append([repeated_measures(one).p < ALPHA for one in units])
+    by_robot, by_run = np.mean(found, axis=(0, 2))
+    return {"robots": mean(by_robot), "runs": mean(by_run)}
 
 
 @cache
-def screen(study: Study) -> pd.DataFrame:
+def screened(study: Study) -> pd.DataFrame:
     """Each screened combination: which readings it has, and how far its F is from the paper's."""
     cells = []
     for label, values in SCREEN.items():
@@ -163,7 +141,7 @@ def informed(study: Study, measure: str) -> Estimate:
 
 def season(study: Study, condition: str, first: int, last: int = 2 * TURN) -> pd.Series:
     """Each run's mean emission over some generations."""
-    history = study.table("seasons", "history")
+    history = study.table("seasons", "traces")
     kept = history[(history["condition"] == condition) & history["generation"].between(first, last)]
     return kept.groupby("seed")["emission"].mean()
 
@@ -199,3 +177,12 @@ def rule_accuracy(study: Study, rule: str) -> Estimate:
     runs = costly_runs(study)
     right = ((runs[rule] > 0) == (runs["gain"] > 0)).groupby(runs["seed"])
     return ratio(right.sum(), right.size())
+
+
+def advantage(study: Study, name: str) -> dict[str, Estimate]:
+    """Emission in each condition of an experiment, minus that with shuffled kinship."""
+    runs: dict[str, pd.Series] = dict(
+        list(study.runs(name).groupby("condition", sort=False)["late_emission"])
+    )
+    shuffled = runs.pop("shuffled")
+    return {label: difference(values, shuffled) for label, values in runs.items()}

@@ -9,8 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
+from signalbook.altruism import paper
+
 ALPHA = 0.05
 POOLED_RUNS = 4
+LOWEST_F = 0.01  # stands in for smaller values on a log scale
 
 
 class Anova(NamedTuple):
@@ -59,7 +62,28 @@ def comparisons(emission: np.ndarray) -> np.ndarray:
     return matrix
 
 
-def experiments(runs: np.ndarray) -> np.ndarray:
-    """Consecutive runs, pooled in fours as in the paper. Fewer than four make one experiment."""
-    size = min(POOLED_RUNS, len(runs))
-    return runs[: len(runs) // size * size].reshape(-1, size * runs.shape[1], runs.shape[2])
+def fours(runs: np.ndarray) -> np.ndarray:
+    """Consecutive runs in fours, as in the paper's experiments. Fewer than four make one."""
+    *foods, count, robots, levels = runs.shape
+    size = min(POOLED_RUNS, count)
+    return runs[..., : count // size * size, :, :].reshape(*foods, -1, size, robots, levels)
+
+
+def pooled(experiments: np.ndarray) -> np.ndarray:
+    """The robots of each experiment's runs as one sample."""
+    return experiments.reshape(*experiments.shape[:-3], -1, experiments.shape[-1])
+
+
+def samples(runs: np.ndarray) -> np.ndarray:
+    """What the paper tests in each four-run experiment: its brightest robots."""
+    return brightest(pooled(fours(runs)))
+
+
+def log_f(runs: np.ndarray) -> np.ndarray:
+    """log₁₀ of the paper's F, by food and four-run experiment."""
+    return np.log10(np.maximum(repeated_measures(samples(runs)).f, LOWEST_F))
+
+
+def rises(runs: np.ndarray) -> np.ndarray:
+    """For each experiment, how many pairs of levels differ, over the foods of Table 3."""
+    return (comparisons(samples(runs[: len(paper.ALIKE)])) <= ALPHA).sum((0, 2, 3))

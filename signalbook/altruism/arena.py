@@ -4,7 +4,7 @@ from itertools import permutations
 
 import numpy as np
 
-from signalbook.altruism import genetics, kernel
+from signalbook.altruism import genetics, kernel, scoring
 from signalbook.altruism.curves import PER_RADIAN
 from signalbook.altruism.params import Params
 from signalbook.kernels.vectors import LANES, aligned
@@ -138,7 +138,7 @@ class Arena:
     def score(self, food: float, lives: np.ndarray) -> np.ndarray:
         """Fill `lives` with each robot's fitness, emission and time on the food."""
         eats, emits = self.params.fitness_roles == "both", self.params.emission_roles == "both"
-        genetics.score(
+        scoring.score(
             self.pairs, self.counts, self.params.cycles, food, eats, emits, self._totals, lives
         )
         return lives

@@ -6,11 +6,11 @@ from scipy import stats
 from signalbook.altruism import analysis, anova, clusters, paper
 from signalbook.altruism.measures import slopes
 from signalbook.altruism.paper import FOODS
-from signalbook.claims import Claim, Estimator, Range, Value
+from signalbook.altruism.scoring import shares_of_food
+from signalbook.claims import ABOVE, BELOW, FEW, MOST, Claim, Estimator, Range, Value
 from signalbook.estimates import Estimate, exact, mean, ratio
 from signalbook.study import Study
 
-ABOVE, BELOW, MOST = Range(low=0), Range(high=0), Range(low=0.5)
 RICH, SCARCE = FOODS[:4], FOODS[4:]  # where the paper finds an effect of kinship, and none
 CRITICAL = float(np.log10(stats.f.isf(anova.ALPHA, 1, 39)))  # significant whatever ε is
 
@@ -40,7 +40,7 @@ def largest_error(ours: object, theirs: object) -> Estimator:
 
 
 def log_f(food: float) -> Estimator:
-    return lambda study: mean(analysis.log_f(analysis.emission(study))[FOODS.index(food)])
+    return lambda study: mean(anova.log_f(analysis.emission(study))[FOODS.index(food)])
 
 
 def pass_rate(of: float | str) -> Estimator:
@@ -52,13 +52,11 @@ def on_map(measure: str) -> Estimator:
 
 
 def distinct_levels(study: Study) -> Estimate:
-    pooled = np.array([anova.experiments(runs) for runs in analysis.emission(study)[: len(RICH)]])
-    return mean((anova.comparisons(anova.brightest(pooled)) <= anova.ALPHA).sum((0, 2, 3)))
+    return mean(anova.rises(analysis.emission(study)))
 
 
 def corrected_degrees(study: Study) -> Estimate:
-    pooled = np.array([anova.experiments(runs) for runs in analysis.emission(study)])
-    return mean(anova.repeated_measures(anova.brightest(pooled)).df_effect.mean(0))
+    return mean(anova.repeated_measures(anova.samples(analysis.emission(study))).df_effect.mean(0))
 
 
 def rise_at_zero(study: Study) -> Estimate:
@@ -78,7 +76,7 @@ CLAIMS = (
         "Benefits and costs follow from Eq. 2 (largest error)",
         Value(0, 0.005),
         0,
-        largest_error(analysis.shares_of_food(FOODS), (paper.BENEFIT, paper.COST)),
+        largest_error(shares_of_food(FOODS), (paper.BENEFIT, paper.COST)),
     ),
     Claim(
         "rule",
@@ -136,7 +134,7 @@ CLAIMS = (
             "Section 4.5.1",
             f"Food {food}: the ANOVA finds {'an' if found else 'no'} effect of kinship "
             "(four-run experiments that find one)",
-            MOST if found else Range(high=0.5),
+            MOST if found else FEW,
             0.6,
             pass_rate(food),
             ".0%",
@@ -162,7 +160,7 @@ CLAIMS = (
         "The four significant Fs together (mean log₁₀ F; n counts four-run experiments)",
         Value(float(np.log10(paper.F[: len(RICH)]).mean()), 0.01, runs=1, null=CRITICAL),
         1.0,
-        lambda study: mean(analysis.log_f(analysis.emission(study))[: len(RICH)].mean(0)),
+        lambda study: mean(anova.log_f(analysis.emission(study))[: len(RICH)].mean(0)),
         fitted=True,
     ),
     Claim(

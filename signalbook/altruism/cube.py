@@ -1,11 +1,11 @@
 """The paper's self-organising map: a cube of nodes, trained on random genomes (Section 5.1)."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from signalbook.altruism.curves import exp
-from signalbook.engine import Columns, Engine, Table
+from signalbook.engine import Columns, Engine, Result, Table
 from signalbook.kernels.chunks import chunks
 from signalbook.kernels.jit import inline, kernel
 from signalbook.kernels.rng import stream, word
@@ -49,13 +49,12 @@ class CubeParams(Parameters):
         return 1e6 + 2e4 * self.side**3
 
 
-@dataclass(frozen=True, eq=False)
-class Cube:
+@dataclass(frozen=True, eq=False, repr=False)
+class Cube(Result):
     """A trained map. `nodes` has a row of weights for each place of `grid`."""
 
     params: CubeParams
-    seed: int
-    nodes: np.ndarray = field(repr=False)
+    nodes: np.ndarray
 
 
 def grid(side: int) -> np.ndarray:
@@ -143,17 +142,13 @@ def train(params: CubeParams, seed: int = 0) -> Cube:
     """Train a map from random nodes."""
     count, size = params.side**3, padded(params.side**3, _WIDTH)
     rows, places = np.full((size, WEIGHTS), _FAR), aligned((3, size), np.float32, _FAR)
-    rows[:count], places[:, :count] = (
-        random_networks(stream(seed, START), count),
-        grid(params.side).T,
-    )
+    rows[:count] = random_networks(stream(seed, START), count)
+    places[:, :count] = grid(params.side).T
     blocks = rows.reshape(-1, _WIDTH, WEIGHTS).swapaxes(1, 2)
     nodes = aligned(blocks.shape, np.float32, blocks)
     schedule = params.samples, params.learning_rate, params.neighbourhood, params.squared
-    key, scratch = (
-        stream(seed, SAMPLES),
-        (aligned((2, WEIGHTS), np.float32), aligned((2, size), np.float32)),
-    )
+    key = stream(seed, SAMPLES)
+    scratch = aligned((2, WEIGHTS), np.float32), aligned((2, size), np.float32)
     for start, stop in chunks(params.samples, params.seconds()):
         _train(nodes, places, schedule, key, start, stop, *scratch)
     return Cube(params, seed, nodes.swapaxes(1, 2).reshape(size, WEIGHTS)[:count])

@@ -1,13 +1,11 @@
 """The runs behind each chapter."""
 
 from functools import partial
-from itertools import combinations, product
-from math import prod
-from typing import Any
 
 from signalbook.altruism.cube import CubeParams, Nodes
-from signalbook.altruism.measures import Channel, Genomes, Hamilton, History, Searchers, Signallers
+from signalbook.altruism.measures import Channel, Genomes, Hamilton, Searchers, Signallers, Trace
 from signalbook.altruism.paper import FOODS
+from signalbook.altruism.readings import CONFIRMED, READINGS, SCREEN, Conditions
 from signalbook.study import Experiment, each, grid
 
 CHANNEL = """The state is the direction of the food as the searcher faces (six sectors, taken as
@@ -15,7 +13,6 @@ equally likely), the signal is the sector in which it sees light, if any, and th
 forwards or backwards and left or right. The listener is the searcher, and the payoff is food eaten
 in a cycle. To cut the channel, the signaller's light is held off."""
 
-Conditions = dict[str, dict[str, Any]]
 
 full = partial(Experiment, quick_size={"generations": 80})
 wide = partial(Experiment, quick_size={"generations": 30})
@@ -33,61 +30,6 @@ def at_foods(conditions: Conditions, foods: tuple[float, ...] = FOODS) -> Condit
 def cube(name: str, seeds: range, samples: int) -> Experiment:
     sizes = {"samples": samples}, {"samples": 200_000}
     return Experiment(name, seeds, None, {"cube": {}}, (Nodes(),), *sizes, params=CubeParams)
-
-
-# The readings that change evolution most, and so are screened in combination.
-FACTORS: Conditions = {
-    "parents survive": {"survivors": True},
-    "time step 0.1": {"time_step": 0.1},
-    "tanh(x/2)": {"gain": 0.5},
-    "inputs squashed": {"squash_inputs": True},
-    "sign and magnitude": {"coding": "signed"},
-    "weights ±4": {"weight_range": 4},
-    "mutation by weight": {"mutation_unit": "weight"},
-    "kinship ±1": {"signed_kinship": True},
-}
-READINGS: Conditions = {
-    "our reading": {},
-    **FACTORS,
-    "weights grouped by input": {"layout": "by_input"},
-    "no motor noise": {"motor_noise": 0},
-    "signaller off centre": {"signaller_offset": 5},
-    "signaller's heading fixed": {"signaller_heading": "fixed"},
-    "searcher starts anywhere": {"searcher_start": "anywhere"},
-    "touching the food counts": {"on_food": "touching"},
-    "a sector dead ahead": {"ahead": "sector"},
-    "lights start on": {"lights_start_on": True},
-    "light seen at once": {"signaller_first": True},
-    "only searchers score": {"fitness_roles": "searcher"},
-    "emission in both roles": {"emission_roles": "both"},
-    "only signaller deceived": {"fake_roles": "signaller"},
-}
-
-
-def combined(*names: str) -> dict[str, Any]:
-    return {key: value for name in names for key, value in FACTORS[name].items()}
-
-
-def _screen() -> Conditions:
-    """16 of the 256 combinations, such that no main effect is confused with a pair's."""
-    conditions = {}
-    for signs in product((-1, 1), repeat=4):
-        row = [*signs, *map(prod, combinations(signs, 3))]
-        names = [name for name, sign in zip(FACTORS, row, strict=True) if sign > 0]
-        conditions[", ".join(names) or "our reading"] = combined(*names)
-    return conditions
-
-
-SCREEN = _screen()
-# Run again on fresh seeds: the reading that "elitist" suggests, and the screen's two best fits.
-CONFIRMED: Conditions = {
-    ", ".join(names): combined(*names)
-    for names in [
-        ("parents survive",),
-        ("time step 0.1", "sign and magnitude", "weights ±4", "kinship ±1"),
-        ("tanh(x/2)", "inputs squashed", "sign and magnitude", "weights ±4"),
-    ]
-}
 
 
 def inputs(*names: str) -> Conditions:
@@ -140,7 +82,7 @@ POSITIVE = {
     "shuffled": TWINS["standardised, bias unit"],
 }
 REPLICATION = (
-    full("foods", 40, 8, grid(food=FOODS), (History(), Searchers(), Signallers(), Genomes())),
+    full("foods", 40, 8, grid(food=FOODS), (Trace(), Searchers(), Signallers(), Genomes())),
     full("journeys", 20, 4, grid(food=(2.0,)), (Genomes(every=50),)),
     cube("map", range(1), 35_000_000),
 )
@@ -160,7 +102,7 @@ EXPERIMENTS = {
         cube("second map", range(1, 2), 1_000_000),
     ),
     "extensions": (
-        Experiment("seasons", 32, 3, each(SEASONS, {"generations": 2 * TURN}), (History(),)),
+        Experiment("seasons", 32, 3, each(SEASONS, {"generations": 2 * TURN}), (Trace(),)),
         full("islands", 12, 2, each(ISLANDS, ARCHIPELAGO), (Hamilton(),)),
         full("mixed", 12, 2, grid(food=FOODS), (Hamilton(),)),
         full(

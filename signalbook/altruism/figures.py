@@ -11,11 +11,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from signalbook.altruism import paper
-from signalbook.altruism.diagrams import GLOW, TESTS_OF_LIGHT, emblem
+from signalbook.altruism.diagrams import GLOW, TESTS_OF_LIGHT
 from signalbook.altruism.measures import HIGH_KINSHIP
 from signalbook.altruism.paper import FOODS
 from signalbook.altruism.simulation import FAKE_KINSHIP, Run
 from signalbook.estimates import summarise
+from signalbook.pages.plots import curve, published
 from signalbook.pages.theme import (
     BLUE,
     GREEN,
@@ -26,13 +27,9 @@ from signalbook.pages.theme import (
     RED,
     SKY,
     canvas,
-    curve,
-    forest,
+    legend,
     percent,
-    published,
 )
-
-__all__ = ["emblem"]
 
 FOOD_COLOURS = dict(zip(FOODS, (INK, BLUE, SKY, GREEN, PURPLE, RED), strict=True))
 INPUT_COLOURS = {"real": ORANGE, "shuffled": INK, "constant": GREY, "none": PURPLE}
@@ -45,11 +42,6 @@ KIND_COLOURS = {
 
 def _by_food(ax: Axes) -> None:
     ax.set(xlabel="food", xticks=FOODS, xlim=(2.12, 0.88))
-
-
-def _legend(figure: Figure, ax: Axes, columns: int, title: str | None = None) -> None:
-    entries = ax.get_legend_handles_labels()
-    figure.legend(*entries, loc="outside upper center", ncols=columns, title=title, columnspacing=1)
 
 
 def _band(ax: Axes, summary: pd.DataFrame, colour: str, label: str) -> None:
@@ -72,7 +64,7 @@ def evolution(run: Run) -> tuple[Figure, pd.DataFrame]:
         data[name] = values
         ax.plot(data["generation"], values, color=colour, label=name)
     percent(ax, "population mean", xlabel="generation", ylim=(0, 1))
-    _legend(figure, ax, 3)
+    legend(figure, 3)
     return figure, data
 
 
@@ -88,7 +80,7 @@ def light_and_blind(runs: pd.DataFrame) -> Figure:
         ax.scatter(runs["food"] + shift + spread, runs[name.lower()], 4, INK, alpha=0.5, lw=0)
     percent(ax, "searcher's time on the food", ylim=(0, 1))
     _by_food(ax)
-    _legend(figure, ax, 2)
+    legend(figure, 2)
     return figure
 
 
@@ -113,7 +105,7 @@ def response(
     figure.supxlabel("fake kinship", fontsize="medium")
     figure.supylabel("emission", fontsize="medium")
     if len(settings) > 1:
-        _legend(figure, axes.flat[0], 4, "kinship input during evolution")
+        legend(figure, 4, title="kinship input during evolution")
     return figure, pd.concat(parts)
 
 
@@ -131,7 +123,7 @@ def f_values(settings: Mapping[str, np.ndarray]) -> tuple[Figure, pd.DataFrame]:
     ax.set(ylabel="F", yscale="log")
     ax.yaxis.set_major_formatter("{x:g}")
     _by_food(ax)
-    _legend(figure, ax, 4 if len(settings) < 3 else 2)
+    legend(figure, 4 if len(settings) < 3 else 2)
     return figure, pd.concat(parts)
 
 
@@ -168,28 +160,7 @@ def histories(history: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
         parts.append(summary.assign(measure=measure))
     axes[0].set_ylim(bottom=0)
     axes[1].axhline(HIGH_KINSHIP, color=INK, ls=":", lw=1)
-    _legend(figure, axes[0], 6, "food")
-    return figure, pd.concat(parts)
-
-
-def forests(
-    panels: Mapping[str, Mapping[str, pd.DataFrame]], colours: Mapping[str, str], zero: bool = True
-) -> tuple[Figure, pd.DataFrame]:
-    """Estimates in rows by `setting`: a panel for each measure, a colour for each series."""
-    longest = max(len(rows) for series in panels.values() for rows in series.values())
-    height = 1.2 + longest * (0.16 + 0.08 * len(colours))
-    figure, axes = canvas(1, len(panels), height, sharey=True, squeeze=False)
-    parts = []
-    for ax, (measure, series) in zip(axes.flat, panels.items(), strict=True):
-        for place, (name, rows) in enumerate(series.items()):
-            shift = 0.25 * (place - (len(series) - 1) / 2)
-            forest(ax, rows, "setting", shift, color=colours[name], label=name, marker="os"[place])
-            parts.append(rows.assign(measure=measure, series=name))
-        if zero:
-            ax.axvline(0, color=GREY, lw=1, zorder=0)
-        ax.set_xlabel(measure)
-    if len(colours) > 1:
-        _legend(figure, axes.flat[0], len(colours))
+    legend(figure, 6, title="food")
     return figure, pd.concat(parts)
 
 
@@ -203,7 +174,7 @@ def cluster_counts(counts: pd.DataFrame) -> Figure:
     ):
         ax.bar(share.index + shift, share, 0.38, color=colour, label=name)
     percent(ax, "runs", xlabel="clear clusters", xticks=shares.index, ylim=(0, None))
-    _legend(figure, ax, 3)
+    legend(figure, 3)
     return figure
 
 
@@ -258,7 +229,7 @@ def islands(runs: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
         ax.set_xticks(range(len(steps)), [f"{step:g}" for step in steps])
         ax.set(title=f"{competition} competition", xlabel="migration")
     percent(axes[0], "emission", ylim=(0, 1))
-    _legend(figure, axes[0], 3)
+    legend(figure, 3)
     return figure, summary
 
 
@@ -275,5 +246,5 @@ def rule(conditions: pd.DataFrame) -> Figure:
         ax.axhline(0.5, color=GREY, lw=1, ls=":", zorder=0)
         ax.set(title=title, xlabel="rb − c (food a cycle)")
     percent(axes[0], "emission", ylim=(0, 1))
-    _legend(figure, axes[0], 2)
+    legend(figure, 2)
     return figure

@@ -1,19 +1,12 @@
 """What the altruism chapters find beyond the paper."""
 
-import pandas as pd
-
 from signalbook.altruism import analysis, clusters
 from signalbook.altruism.experiments import TURN
 from signalbook.claims import Finding
-from signalbook.estimates import Estimate, difference, mean
+from signalbook.estimates import Estimate, difference, mean, points
 from signalbook.study import Study
 
 SETTLED = 2 * TURN - 50  # the generation from which a changed food has had time to act
-
-
-def points(gap: Estimate) -> str:
-    """A difference between shares, in percentage points."""
-    return f"{Estimate(100 * gap.value, 100 * gap.low, 100 * gap.high):+.1f} points"
 
 
 def controls(study: Study) -> str:
@@ -105,17 +98,8 @@ def rule(study: Study) -> str:
     )
 
 
-def advantage(study: Study, name: str) -> dict[str, Estimate]:
-    """Emission in each condition of an experiment, minus that with shuffled kinship."""
-    runs: dict[str, pd.Series] = dict(
-        list(study.runs(name).groupby("condition", sort=False)["late_emission"])
-    )
-    shuffled = runs.pop("shuffled")
-    return {label: difference(values, shuffled) for label, values in runs.items()}
-
-
 def noise(study: Study) -> str:
-    gains = advantage(study, "noise")
+    gains = analysis.advantage(study, "noise")
     none, some, much = (gains[f"recognition_noise={level}"] for level in (0, 0.25, 1))
     return (
         f"In a setting built to favour kin recognition, true rather than shuffled kinship changes "
@@ -125,7 +109,7 @@ def noise(study: Study) -> str:
 
 
 def tags(study: Study) -> str:
-    gains = advantage(study, "tags")
+    gains = analysis.advantage(study, "tags")
     return (
         f"In a setting built to favour it, recognising kin by the whole genome changes emission by "
         f"{points(gains['whole genome'])} from that with shuffled kinship. By a neutral tag that "

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from signalbook.altruism import genetics
+from signalbook.altruism import scoring
 from signalbook.altruism.arena import INPUT_UNIT, networks, senses
-from signalbook.altruism.genetics import TIME_ON_FOOD
 from signalbook.altruism.kernel import (
     BIAS,
     BLIND,
@@ -18,16 +17,13 @@ from signalbook.altruism.kernel import (
 )
 from signalbook.altruism.params import Params
 from signalbook.altruism.robot import SECTORS
+from signalbook.altruism.scoring import TIME_ON_FOOD, shares_of_food
 from signalbook.altruism.simulation import FAKE_KINSHIP, Run
 from signalbook.channel import channel_measures
-from signalbook.engine import Columns, Table
+from signalbook.engine import Columns, Table, compact
 from signalbook.settings import parameter
 
 HIGH_KINSHIP = 0.7  # the level that the paper says is soon passed
-
-
-def _single(**columns: float | np.ndarray) -> dict[str, np.ndarray]:
-    return {name: np.asarray(values, np.float32) for name, values in columns.items()}
 
 
 def _late(run: Run) -> slice:
@@ -65,31 +61,35 @@ class Runs(Table):
     def measure(self, run: Run) -> Columns:
         (light, blind), silent = run.light_and_blind, ~run.fake_kinship.any(0)
         high = run.kinship > HIGH_KINSHIP
-        return _single(
-            emission=run.emission[-1].mean(),
-            kinship=run.kinship[-1],
-            time_on_food=run.time_on_food[-1].mean(),
-            light=light.mean(),
-            blind=blind.mean(),
-            slope=slopes(run.fake_kinship.T).mean(),
-            silent=silent.mean(),
-            free_riders=(silent & (light > blind)).mean(),
-            first_emission=run.emission[0].mean(),
-            late_emission=run.emission[_late(run)].mean(),
-            late_kinship=run.kinship[_late(run)].mean(),
-            late_distant_pairs=run.summary[_late(run), genetics.DISTANT].mean(),
+        return compact(
+            {
+                "emission": run.emission[-1].mean(),
+                "kinship": run.kinship[-1],
+                "time_on_food": run.time_on_food[-1].mean(),
+                "light": light.mean(),
+                "blind": blind.mean(),
+                "slope": slopes(run.fake_kinship.T).mean(),
+                "silent": silent.mean(),
+                "free_riders": (silent & (light > blind)).mean(),
+                "first_emission": run.emission[0].mean(),
+                "late_emission": run.emission[_late(run)].mean(),
+                "late_kinship": run.kinship[_late(run)].mean(),
+                "late_distant_pairs": run.summary[_late(run), scoring.DISTANT].mean(),
+            }
         ) | {"kin_generation": np.int32((high.argmax() + 1) * high.any())}
 
 
-class History(Table):
+class Trace(Table):
     """The population's means over the generations."""
 
-    name = "history"
+    name = "traces"
     every: int = parameter(5, "Generations between rows.", "reading", ge=1)
 
     def measure(self, run: Run) -> Columns:
         kept = _sampled(run.params.generations, self.every)
-        means = _single(emission=run.emission.mean(1)[kept - 1], kinship=run.kinship[kept - 1])
+        means = compact(
+            {"emission": run.emission.mean(1)[kept - 1], "kinship": run.kinship[kept - 1]}
+        )
         return {"generation": kept.astype(np.int32)} | means
 
 
@@ -99,7 +99,7 @@ class Searchers(Table):
     name = "searchers"
 
     def measure(self, run: Run) -> Columns:
-        return _single(light=run.light_and_blind[0], blind=run.light_and_blind[1])
+        return compact({"light": run.light_and_blind[0], "blind": run.light_and_blind[1]})
 
 
 class Signallers(Table):
@@ -108,7 +108,7 @@ class Signallers(Table):
     name = "signallers"
 
     def measure(self, run: Run) -> Columns:
-        return _single(emission=run.fake_kinship.T)
+        return compact({"emission": run.fake_kinship.T})
 
 
 class Genomes(Table):
@@ -149,20 +149,18 @@ class Hamilton(Table):
         for generation in np.linspace(late.start, params.generations - 1, self.samples, dtype=int):
             arena, food = run.arena(generation), params.food_in(generation)
             lit, unlit = (run.test(arena, light)[TIME_ON_FOOD].mean() for light in (SHINING, BLIND))
-            shared = min(food / 2, 1)
-            loss = (min(food, 1) - shared) * (params.fitness_roles == "both")
+            shared, loss = shares_of_food(food)
+            loss *= params.fitness_roles == "both"
             effects.append((lit - unlit) * np.array([shared, loss]))
         benefit, cost = np.mean(effects, axis=0)
 
         summary, local = run.summary[late].T, params.competition == "local"
         rivals = params.population // params.islands if local else params.population
-        on_island = (summary[genetics.MET] * (rivals - 1) + 1) / rivals
-        average, light = (
-            on_island if local else summary[genetics.ALL],
-            summary[genetics.LIGHT_GIVEN],
-        )
+        on_island = (summary[scoring.MET] * (rivals - 1) + 1) / rivals
+        average = on_island if local else summary[scoring.ALL]
+        light = summary[scoring.LIGHT_GIVEN]
         relatedness = _share(
-            summary[genetics.KIN_LIT].sum() - light @ average, light @ (1 - average)
+            summary[scoring.KIN_LIT].sum() - light @ average, light @ (1 - average)
         )
 
         emission = run.emission[late].reshape(-1, rivals)
@@ -170,7 +168,9 @@ class Hamilton(Table):
         # Fitness is a mean over two roles, and the rule's terms are for one.
         gain = 2 * (emission * run.fitness[late].reshape(-1, rivals)).sum()
         selection = _share(gain, (emission**2).sum())
-        return _single(relatedness=relatedness, benefit=benefit, cost=cost, selection=selection)
+        return compact(
+            {"relatedness": relatedness, "benefit": benefit, "cost": cost, "selection": selection}
+        )
 
 
 class Channel(Table):
@@ -199,7 +199,6 @@ class Channel(Table):
             np.add.at(joint, (searchers, sector, 0, actions[:, 0]), 1 - lit)
             np.add.at(joint, (searchers, sector, 1 + sector, actions[:, 1 + sector]), lit)
 
-        food = params.food_in(params.generations - 1)
-        alone, shared = min(food, 1), min(food / 2, 1)
+        shared, loss = shares_of_food(params.food_in(params.generations - 1))
         time = np.array([found[OWN_LIGHT], found[BLIND]])
-        return channel_measures(joint, tuple(alone + time * (shared - alone)), tuple(time * shared))
+        return channel_measures(joint, tuple(shared + loss - time * loss), tuple(time * shared))

@@ -1,4 +1,4 @@
-"""The numbers that the paper prints. Each goes by food, from 2.0 down to 1.0."""
+"""The published numbers that the chapters show beside ours, by food from 2.0 down to 1.0."""
 
 import numpy as np
 

@@ -1,6 +1,6 @@
 """An e-puck as Enki simulates it, for a vector of robots: wheels, walls and camera.
 
-Positions are in centimetres from the middle of the food. Angles are those of `primitives`.
+Positions are in centimetres from the middle of the food. Angles are those of `curves`.
 """
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from signalbook.altruism.curves import PER_RADIAN, arctan, direction
 from signalbook.altruism.params import ARENA, RADIUS, TOP_SPEED, WHEEL_BASE
 from signalbook.kernels.jit import inline
+from signalbook.kernels.series import clamp
 from signalbook.kernels.vectors import Vector, convert, fma, where
 
 WALL = ARENA / 2 - RADIUS
@@ -17,15 +18,10 @@ _HALF_CAMERA, _PIXEL = 359 / 120, 1 / 120
 
 
 @inline
-def _clip(value: Vector, limit: float) -> Vector:
-    return np.minimum(np.maximum(value, -limit), limit)
-
-
-@inline
 def wheel(command: Vector, byte: Vector, noise: float) -> Vector:
     """A wheel's true speed: its command, off by one of 256 even errors, within its limit."""
     error = fma(convert(byte, np.float32), noise / 128, 1 - noise * 255 / 256)
-    return _clip(command * error, TOP_SPEED)
+    return clamp(command * error, TOP_SPEED)
 
 
 @inline
@@ -36,7 +32,7 @@ def move(
     cosine, sine = direction(heading + (turn >> 1))
     distance = (left + right) * (seconds / 2)
     turn = convert((right - left) * (seconds / WHEEL_BASE * PER_RADIAN), np.int32)
-    x, y = _clip(fma(distance, cosine, x), WALL), _clip(fma(distance, sine, y), WALL)
+    x, y = clamp(fma(distance, cosine, x), WALL), clamp(fma(distance, sine, y), WALL)
     return x, y, heading + turn, turn
 
 

@@ -1,15 +1,18 @@
 """One evolutionary run, and the paper's tests of the robots that it leaves."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from signalbook.altruism import genetics
+from signalbook.altruism import scoring
 from signalbook.altruism.arena import Arena
-from signalbook.altruism.genetics import EMISSION, FITNESS, GENOME, TIME_ON_FOOD
+from signalbook.altruism.breeding import Breeding, breed
+from signalbook.altruism.genetics import GENOME
 from signalbook.altruism.kernel import BLIND, OWN_LIGHT, SEARCHER, SHINING, SIGNALLER
 from signalbook.altruism.params import Params
+from signalbook.altruism.scoring import EMISSION, FITNESS, TIME_ON_FOOD
+from signalbook.engine import Result
 from signalbook.kernels.chunks import chunks
 from signalbook.kernels.rng import stream, uniforms
 
@@ -17,17 +20,16 @@ FAKE_KINSHIP = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 FOUNDERS, TRIALS, HEREDITY, TESTS = range(4)  # a seed's streams
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
+@dataclass(frozen=True, eq=False, repr=False)
+class Run(Result):
     """A run's history. Arrays go by generation, then by robot; shares run from 0 to 1."""
 
     params: Params
-    seed: int
-    robots: np.ndarray = field(repr=False)  # genomes, then any tags, padded with zeros
-    fitness: np.ndarray = field(repr=False)  # food in a cycle, over both roles
-    emission: np.ndarray = field(repr=False)  # share of its time on the food that it is lit
-    time_on_food: np.ndarray = field(repr=False)  # as searcher
-    summary: np.ndarray = field(repr=False)
+    robots: np.ndarray  # genomes, then any tags, padded with zeros
+    fitness: np.ndarray  # food in a cycle, over both roles
+    emission: np.ndarray  # share of its time on the food that it is lit
+    time_on_food: np.ndarray  # as searcher
+    summary: np.ndarray
 
     @property
     def genomes(self) -> np.ndarray:
@@ -37,7 +39,7 @@ class Run:
     @property
     def kinship(self) -> np.ndarray:
         """The mean kinship of the robots that met, in each generation."""
-        return self.summary[:, genetics.MET]
+        return self.summary[:, scoring.MET]
 
     def arena(self, generation: int = -1) -> Arena:
         """An arena that holds one generation, each robot perceiving what it did in evolution."""
@@ -86,7 +88,7 @@ def simulate(params: Params, seed: int = 0) -> Run:
     robots[0, ..., : params.loci] = draws < 0.5
     lives, summary = np.empty((params.generations, 3, count)), np.empty((params.generations, 5))
     arena, scratch = Arena(params), np.empty((3, count), np.int64)
-    breeding = genetics.Breeding(
+    breeding = Breeding(
         loci=params.loci,
         mutation=params.mutation,
         bits_in_gene=1 if params.mutation_unit == "bit" else 4,
@@ -103,11 +105,9 @@ def simulate(params: Params, seed: int = 0) -> Run:
             arena.admit(robots[now], heredity, now)
             arena.play(trials, now)
             fitness = arena.score(params.food_in(now), lives[now])[FITNESS]
-            genetics.survey(arena.kinship, arena.pairs, arena.counts, summary[now])
+            scoring.survey(arena.kinship, arena.pairs, arena.counts, summary[now])
             if now + 1 < params.generations:
-                genetics.breed(
-                    robots[now], robots[now + 1], fitness, breeding, heredity, now, scratch
-                )
+                breed(robots[now], robots[now + 1], fitness, breeding, heredity, now, scratch)
     return Run(
         params, seed, robots, lives[:, FITNESS], lives[:, EMISSION], lives[:, TIME_ON_FOOD], summary
     )

@@ -1,16 +1,18 @@
-"""Statistics over stored runs. Agents of one network are not independent, so runs are the unit."""
+"""Statistics over runs, shared by the claims, the findings and the chapters."""
 
 import warnings
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
 
+from signalbook.conventions import readings
+from signalbook.conventions.experiments import HOLDS
 from signalbook.conventions.planting import Plantings
 from signalbook.conventions.positions import CORRELATED, STATIC
-from signalbook.estimates import Estimate, mean
+from signalbook.estimates import Estimate, Regression, mean
 from signalbook.study import Study, sample_size
 
 FLOWS = ("vitality", "flow_closeness", "flow_betweenness")
@@ -23,7 +25,6 @@ MODELS = {
     "+ interactions": _CROSSED,
     "+ vitality and flow": f"{_CROSSED} + {' + '.join(FLOWS)}",
 }
-PLANTING_TERMS = ("TS", "log_degree", "CC")
 
 size_of = partial(sample_size, length="steps")
 
@@ -77,22 +78,6 @@ def standardised(agents: pd.DataFrame, *further: str) -> pd.DataFrame:
     return agents.assign(**scores.fillna(0))
 
 
-def regress(formula: str, agents: pd.DataFrame) -> dict[str, Estimate]:
-    """Least squares with errors clustered by run. With under three runs, there is no estimate."""
-    runs = agents["seed"].nunique()
-    if runs < 3:
-        return {}
-    # A feature that is the same for all agents has no variance, which statsmodels warns of.
-    with warnings.catch_warnings(action="ignore"):
-        clusters = {"groups": agents["seed"]}
-        fit = smf.ols(formula, agents).fit(cov_type="cluster", cov_kwds=clusters, use_t=True)
-        bounds = fit.conf_int()
-    return {
-        term: Estimate(value, bounds.loc[term, 0], bounds.loc[term, 1], runs)
-        for term, value in fit.params.items()
-    }
-
-
 def held_out(agents: pd.DataFrame, outcome: str, models: Mapping[str, str]) -> pd.DataFrame:
     """R² in each run of odd seed (rows) of some models (columns) fitted to those of even seed."""
     train, test = (agents[agents["seed"] % 2 == parity] for parity in (0, 1))
@@ -109,13 +94,9 @@ def held_out(agents: pd.DataFrame, outcome: str, models: Mapping[str, str]) -> p
 
 
 def within_runs(agents: pd.DataFrame, one: str, other: str) -> Estimate:
-    """The mean over runs of the correlation between two columns."""
-    scores = standardised(agents.assign(x=agents[one], y=agents[other]), "x", "y")
-    sums = pd.DataFrame(
-        {"xy": scores["x"] * scores["y"], "xx": scores["x"] ** 2, "yy": scores["y"] ** 2}
-    )
-    sums = sums.groupby(scores["seed"]).sum().query("xx > 0 and yy > 0")
-    return mean(sums["xy"] / np.sqrt(sums["xx"] * sums["yy"]))
+    """The mean over runs of the correlation between two columns, where both vary."""
+    pairs = agents[[one, other]].astype(float).groupby(agents["seed"])
+    return mean([pair.corr().iloc[0, 1] for _, pair in pairs])
 
 
 def by_class(agents: pd.DataFrame, feature: str, edges: list[float], measure: str) -> pd.DataFrame:
@@ -129,3 +110,29 @@ def tail(growth: pd.DataFrame, runs: pd.DataFrame, peak: int) -> pd.Series:
     """How many new conventions of each run reached at least this many speakers."""
     counts = growth[growth["peak"] >= peak].groupby("seed")["count"].sum()
     return counts.reindex(runs["seed"], fill_value=0)
+
+
+def screened(study: Study) -> pd.DataFrame:
+    """Each screened reading: its fit, its failure rule and its mean weak-ties correlations."""
+    runs = pd.concat([with_correlations(study, name) for name in ("neighbours", "factorial")])
+    conditions = runs.groupby("condition")
+    further = conditions[["INV_TS", "IMP_DC", "turnover"]].mean()
+    return readings.fit(runs).join(further).join(conditions["failure"].first())
+
+
+@cache
+def fits(study: Study, outcome: str) -> pd.DataFrame:
+    """Held-out R² of each model. The last is left out where the network is too large for it."""
+    agents = with_flows(study)
+    if agents.empty:
+        scores = standardised(agents_of(study), outcome)
+        return held_out(scores, outcome, dict(list(MODELS.items())[:-1])).reindex(
+            columns=list(MODELS)
+        )
+    return held_out(standardised(agents, outcome, *FLOWS), outcome, MODELS)
+
+
+def planting_effects(study: Study, outcome: str) -> Regression:
+    """Percentage points for a standard deviation of each feature, the others held fixed."""
+    sites = standardised(plantings(study, HOLDS[-1]))
+    return Regression(f"I(100 * {outcome}) ~ TS + log_degree + CC", sites)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from signalbook.claims import Claim, Estimator, Range, average
+from signalbook.claims import ABOVE, BELOW, Claim, Estimator, Range, average
 from signalbook.conventions import analysis
-from signalbook.conventions.measures import CONVENTIONS_BAND, SUCCESS_BAND
+from signalbook.conventions.paper import CONVENTIONS_BAND, SUCCESS_BAND
 from signalbook.estimates import Estimate, bootstrap, mean, ratio
 from signalbook.study import Study
 
-ABOVE, BELOW, MOST = Range(low=0), Range(high=0), Range(low=0.5, null=0.05)
+MANY = Range(low=0.5, null=0.05)  # the point is lost only if there are hardly any
 SUCCESS = Range(*SUCCESS_BAND)
 CONVENTIONS = Range(*CONVENTIONS_BAND, null=8)  # the point is that there are more than at the start
 GLOBAL, THEORY = "Global values", "Conclusion"
@@ -148,7 +148,7 @@ CLAIMS = (
         "rise",
         "Fig. 2",
         "New conventions win regions within 10,000 steps: runs with one",
-        MOST,
+        MANY,
         0.25,
         average("opening", "n_risen > 0"),
         ".0%",
@@ -158,7 +158,7 @@ CLAIMS = (
         "fall",
         "Fig. 2",
         "Regional conventions die out within 10,000 steps: runs with one",
-        MOST,
+        MANY,
         0.25,
         average("opening", "n_fallen > 0"),
         ".0%",
@@ -167,7 +167,7 @@ CLAIMS = (
         "fleeting",
         "Simulating language change",
         "Most innovations vanish at once: new conventions gone within 100 steps",
-        MOST,
+        MANY,
         0.1,
         fleeting,
         ".1%",

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from signalbook.conventions.params import Params
 from signalbook.conventions.population import Population
 from signalbook.conventions.simulation import Run, simulate
-from signalbook.pages.theme import BLUE, GREY, INK, ORANGE, PALETTE, canvas
+from signalbook.pages.theme import BLUE, GREY, INK, ORANGE, PALETTE, arrow, canvas, legend
 
 DRAWN_AGENTS = 800
 _STRONG = np.array([to_rgb(colour) for colour in PALETTE if colour != GREY])
@@ -25,7 +25,6 @@ def systems() -> Figure:
     """The two signalling systems of the 2 × 2 game (Fig. 1)."""
     figure, axes = canvas(1, 2, 1.9)
     for number, (ax, colour) in enumerate(zip(axes, (BLUE, ORANGE), strict=True)):
-        arrow = {"arrowstyle": "-|>", "color": colour, "lw": 2, "shrinkA": 16, "shrinkB": 16}
         for state in (0, 1):
             message = state ^ number
             for column, letter in enumerate("tma"):
@@ -39,10 +38,10 @@ def systems() -> Figure:
                     size=13,
                     bbox=box,
                 )
-            ax.annotate("", (1, message), (0, state), arrowprops=arrow)
-            ax.annotate("", (2, state), (1, message), arrowprops=arrow)
+            arrow(ax, (0, state), (1, message), 16, color=colour)
+            arrow(ax, (1, message), (2, state), 16, color=colour)
         ax.set(xlim=(-0.4, 2.4), ylim=(1.4, -0.4), title=f"$L_{number + 1}$")
-        ax.axis("off")
+        ax.set_axis_off()
     return figure
 
 
@@ -64,12 +63,9 @@ def urn_history(run: Run, steps: int = 300) -> tuple[Figure, pd.DataFrame]:
     figure, ax = canvas(height=2.9)
     ax.stackplot(times, balls.T[shown], labels=[names[one] for one in shown], colors=colours, lw=0)
     ax.set(xlabel="step", ylabel="balls in the urn", xlim=times[[0, -1]], ylim=(0, params.urn_size))
-    figure.legend(
-        loc="outside upper center", ncols=10, columnspacing=0.8, handlelength=0.9, handletextpad=0.3
-    )
-    return figure, pd.DataFrame(balls, columns=[*range(1, params.messages + 1), "black"]).assign(
-        step=times
-    )
+    legend(figure, 5 if len(shown) > 8 else 8)
+    data = pd.DataFrame(balls, columns=[*range(1, params.messages + 1), "black"])
+    return figure, data.assign(step=times)
 
 
 def colours_of(run: Run) -> np.ndarray:
@@ -97,7 +93,7 @@ def dialect_map(ax: Axes, run: Run, size: float = 9) -> Callable[[int], None]:
     area = size * (1 + degree[agents] ** 0.8 / 2) * (500 / max(len(agents), 60)) ** 0.7
     dots, colours = ax.scatter(x, y, area, edgecolors="0.35", lw=0.25, zorder=2), colours_of(run)
     ax.margins(0.03)
-    ax.axis("off")
+    ax.set_axis_off()
     return lambda snapshot: dots.set_facecolor(colours[run.spoken[snapshot, agents]])
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import networkx as nx
 
-from signalbook.conventions import readings
 from signalbook.conventions.measures import Agents, Channel, Growth, Speakers, Trace
 from signalbook.conventions.params import SHAPE, Params
 from signalbook.conventions.planting import Plantings
 from signalbook.conventions.positions import Correlations, Flows, Positions
+from signalbook.conventions.readings import FACTORIAL, FINALISTS, NEIGHBOURS
 from signalbook.networks import Network
 from signalbook.study import Experiment
 
@@ -35,12 +35,6 @@ def given(graph: nx.Graph) -> dict[str, Any]:
     return {"network": Network.of(graph)} | {one: Params.model_fields[one].default for one in SHAPE}
 
 
-NEIGHBOURS, FACTORIAL = readings.neighbours(), readings.factorial()
-# The six screened readings of least misfit, then two for reference.
-SHORTLIST = ("threshold=0.5", *(f"alternatives {one}" for one in (2, 5, 17, 25, 30)))
-FINALISTS = {one: (NEIGHBOURS | FACTORIAL)[one] for one in (*SHORTLIST, readings.label())} | {
-    "the text alone": readings.reading(failure="nothing", reinterpretation=False, start="mixed")
-}
 VARIANTS: dict[str, dict[str, Any]] = {
     "unchanged": {},
     **{f"α = {one}": {"reward": one} for one in (0.5, 2)},

@@ -1,6 +1,5 @@
 """The plots of the conventions chapters."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,9 +8,9 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from signalbook.conventions.diagrams import emblem
-from signalbook.conventions.measures import CONVENTIONS_BAND, SUCCESS_BAND
-from signalbook.estimates import Estimate, number, summarise
+from signalbook.conventions.paper import CONVENTIONS_BAND, SUCCESS_BAND
+from signalbook.estimates import Estimate, framed, number, summaries, summarise
+from signalbook.pages.plots import curve, forests
 from signalbook.pages.theme import (
     BLUE,
     GREEN,
@@ -21,20 +20,16 @@ from signalbook.pages.theme import (
     PALETTE,
     PURPLE,
     canvas,
-    curve,
-    forest,
+    dot,
+    legend,
 )
-
-__all__ = ["emblem"]
 
 BANDS = {"success": SUCCESS_BAND, "n_conventions": CONVENTIONS_BAND}
 NAMES = {
     "success": "success",
     "n_conventions": "conventions",
-    "n_risen": "new conventions that rose",
     "INV_TS": "INV with TS",
     "IMP_DC": "IMP with DC",
-    "converts_each_DC": "converts per neighbour\nwith DC",
 }
 INNOVATION, SPREAD = ORANGE, BLUE
 FAILURE_COLOURS = {"alternatives": GREEN, "black": INK, "nothing": PURPLE}
@@ -48,17 +43,19 @@ def _band(ax: Axes, measure: str, axis: str = "y") -> None:
 def course(trace: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
     """Success and conventions over time: the mean, and where 90% of the runs lie."""
     figure, axes = canvas(2, 1, 4.6, sharex=True)
-    summaries = {measure: summarise(trace, "step", measure) for measure in BANDS}
-    for ax, (measure, summary) in zip(axes, summaries.items(), strict=True):
+    data = summaries(trace, "step", {measure: NAMES[measure] for measure in BANDS})
+    for ax, measure in zip(axes, BANDS, strict=True):
         _band(ax, measure)
         if trace["seed"].nunique() > 1:
             low, high = (trace.groupby("step")[measure].quantile(one) for one in (0.05, 0.95))
             ax.fill_between(low.index, low, high, color=GREY, alpha=0.35, lw=0, label="90% of runs")
-        curve(ax, summary, "step", color=INK, marker="", label="ours")
+        curve(
+            ax, data[data["measure"] == NAMES[measure]], "step", color=INK, marker="", label="ours"
+        )
         ax.set(ylabel=NAMES[measure], xscale="log")
     axes[1].set(xlabel="step", ylim=(0, None))
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
-    return figure, pd.concat(summaries, names=["measure"]).reset_index("measure")
+    legend(figure, 3)
+    return figure, data
 
 
 def speakers(rows: pd.DataFrame, count: int = 6) -> tuple[Figure, pd.DataFrame]:
@@ -70,8 +67,7 @@ def speakers(rows: pd.DataFrame, count: int = 6) -> tuple[Figure, pd.DataFrame]:
     for name, colour in zip(wide, PALETTE, strict=False):
         ax.plot(wide.index, wide[name], color=colour, label=name)
     ax.set(xlabel="step", ylabel="speakers", ylim=(0, None))
-    if len(wide.columns):
-        figure.legend(loc="outside upper center", ncols=count, columnspacing=1, handlelength=1.2)
+    legend(figure, count)
     return figure, wide.reset_index()
 
 
@@ -88,10 +84,7 @@ def heatmap(matrix: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
     style = {"fmt": "", "annot_kws": {"size": 8.5, "color": INK}, "linewidths": 2, "cbar": False}
     sns.heatmap(values, vmin=-1, vmax=1, cmap=colours, annot=matrix.map(text), ax=ax, **style)
     ax.tick_params(length=0, rotation=0, labeltop=True, labelbottom=False)
-    cells = matrix.stack().items()
-    return figure, pd.DataFrame(
-        {"dynamic": row, "static": column, **vars(one)} for (row, column), one in cells
-    )
+    return figure, framed(matrix.stack().to_dict(), "dynamic", "static")
 
 
 def classes(ax: Axes, by_run: pd.DataFrame, **style: Any) -> pd.DataFrame:
@@ -102,28 +95,17 @@ def classes(ax: Axes, by_run: pd.DataFrame, **style: Any) -> pd.DataFrame:
     return summary.rename(columns={feature: "x"}).assign(feature=feature, measure=measure)
 
 
-def rows(runs: pd.DataFrame, *measures: str) -> tuple[Figure, pd.DataFrame]:
-    """Some measures by condition, in a panel for each."""
-    summaries = {measure: summarise(runs, "condition", measure) for measure in measures}
-    height = 1.1 + 0.25 * runs["condition"].nunique()
-    figure, axes = canvas(1, len(measures), height, sharey=True)
-    for ax, (measure, summary) in zip(axes, summaries.items(), strict=True):
+def conditions(runs: pd.DataFrame, *measures: str) -> tuple[Figure, pd.DataFrame]:
+    """Some measures by condition, in a panel for each, beside the paper's band or zero."""
+    data = summaries(runs, "condition", {measure: NAMES[measure] for measure in measures})
+    colours = {NAMES["INV_TS"]: INNOVATION, NAMES["IMP_DC"]: SPREAD}
+    figure = forests(data, "condition", colours, zero=False)
+    for ax, measure in zip(figure.axes, measures, strict=True):
         if measure in BANDS:
             _band(ax, measure, "x")
         else:
             ax.axvline(0, color=GREY, lw=1)
-        colour = {"INV_TS": INNOVATION, "IMP_DC": SPREAD, "converts_each_DC": SPREAD}
-        forest(ax, summary, "condition", color=colour.get(measure, INK))
-        ax.set_xlabel(NAMES[measure])
-    return figure, pd.concat(summaries, names=["measure"]).reset_index("measure")
-
-
-def terms(ax: Axes, estimates: Mapping[str, Estimate], **style: Any) -> pd.DataFrame:
-    """Labelled estimates as rows, beside a line at zero. Returns them as a table."""
-    table = pd.DataFrame({"term": name, **vars(one)} for name, one in estimates.items())
-    ax.axvline(0, color=GREY, lw=1)
-    forest(ax, table, "term", **style)
-    return table
+    return figure, data
 
 
 def landscape(readings: pd.DataFrame) -> Figure:
@@ -139,10 +121,7 @@ def landscape(readings: pd.DataFrame) -> Figure:
         style = {"s": 20, "edgecolors": colour, "facecolors": filled, "lw": 0.9}
         left.scatter(part["success"], part["n_conventions"], **style)
         right.scatter(part["INV_TS"], part["IMP_DC"], **style)
-        right.plot([], [], "o", color=colour, label=f"failure={failure}")
     left.set(xlabel="success", ylabel="conventions", title="a. Global values")
     right.set(xlabel=NAMES["INV_TS"], ylabel=NAMES["IMP_DC"], title="b. Weak ties")
-    figure.legend(
-        *right.get_legend_handles_labels(), loc="outside upper center", ncols=3, handletextpad=0
-    )
+    legend(figure, 3, [dot(*one) for one in FAILURE_COLOURS.items()], "what a failure raises")
     return figure

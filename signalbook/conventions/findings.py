@@ -1,26 +1,16 @@
 """What the conventions chapters find beyond the paper."""
 
-import pandas as pd
-
 from signalbook.claims import Finding
-from signalbook.conventions import analysis, readings
-from signalbook.conventions.analysis import MODELS, with_correlations
+from signalbook.conventions import analysis
+from signalbook.conventions.analysis import with_correlations
 from signalbook.conventions.experiments import HOLDS
 from signalbook.conventions.ledger import SPREADING_SPEAKERS
-from signalbook.estimates import Estimate, mean, number, ratio
+from signalbook.estimates import mean, number, points, ratio
 from signalbook.study import Study
 
 
-def screened(study: Study) -> pd.DataFrame:
-    """Each screened reading: its fit, its failure rule and its mean weak-ties correlations."""
-    runs = pd.concat([with_correlations(study, name) for name in ("neighbours", "factorial")])
-    conditions = runs.groupby("condition")
-    further = conditions[["INV_TS", "IMP_DC", "turnover"]].mean()
-    return readings.fit(runs).join(further).join(conditions["failure"].first())
-
-
 def across_readings(study: Study) -> str:
-    table = screened(study)
+    table = analysis.screened(study)
     holds = (table["INV_TS"] < 0) & (table["IMP_DC"] > 0)
     changing = table[table["change"]]
     text = (
@@ -75,26 +65,13 @@ def lasting(study: Study) -> str:
     )
 
 
-def fits(study: Study, outcome: str) -> pd.DataFrame:
-    """Held-out R² of each model. The last is left out where the network is too large for it."""
-    agents = analysis.with_flows(study)
-    if agents.empty:
-        scores = analysis.standardised(analysis.agents_of(study), outcome)
-        return analysis.held_out(scores, outcome, dict(list(MODELS.items())[:-1])).reindex(
-            columns=list(MODELS)
-        )
-    return analysis.held_out(
-        analysis.standardised(agents, outcome, *analysis.FLOWS), outcome, MODELS
-    )
-
-
 def regressions(study: Study) -> str:
     def gain(outcome: str, name: str) -> str:
-        scores = fits(study, outcome)
-        added = mean(100 * (scores["+ interactions"] - scores["linear"]))
+        scores = analysis.fits(study, outcome)
+        added = mean(scores["+ interactions"] - scores["linear"])
         return (
             f"{mean(scores['linear']):.0%} of the variance in {name}, and curves and interactions "
-            f"add {added:.1f} points"
+            f"add {points(added, '.1f')}"
         )
 
     return (
@@ -105,12 +82,12 @@ def regressions(study: Study) -> str:
 
 def flows(study: Study) -> str:
     inv, imp = (
-        mean(100 * (scores["+ vitality and flow"] - scores["+ interactions"]))
-        for scores in (fits(study, outcome) for outcome in ("INV", "IMP"))
+        mean(scores["+ vitality and flow"] - scores["+ interactions"])
+        for scores in (analysis.fits(study, outcome) for outcome in ("INV", "IMP"))
     )
     return (
-        f"Closeness vitality and the current-flow centralities add {inv:.1f} percentage points to "
-        f"the variance in innovation that is explained in held-out runs, and {imp:.1f} for impact."
+        f"Closeness vitality and the current-flow centralities add {points(inv, '.1f')} to "
+        f"the variance in innovation that is explained in held-out runs, and {points(imp, '.1f')} for impact."
     )
 
 
@@ -124,17 +101,10 @@ def further_features(study: Study) -> str:
     )
 
 
-def planting_effects(study: Study, outcome: str) -> dict[str, Estimate]:
-    """Percentage points for a standard deviation of each feature, the others held fixed."""
-    sites = analysis.standardised(analysis.plantings(study, HOLDS[-1]))
-    found = analysis.regress(f"I(100 * {outcome}) ~ {' + '.join(analysis.PLANTING_TERMS)}", sites)
-    return {term: found.get(term, Estimate()) for term in analysis.PLANTING_TERMS}
-
-
 def planting(study: Study) -> str:
     free, committed = (analysis.plantings(study, hold) for hold in HOLDS)
     held = mean(committed.groupby("seed")["survived"].mean())
-    effects = planting_effects(study, "survived")
+    effects = analysis.planting_effects(study, "survived")
     weak = effects["TS"].versus(
         0,
         "It did better at strong ties",

@@ -1,17 +1,14 @@
 """What is measured of a run: the population's course, its conventions and its agents."""
 
-from typing import ClassVar
-
 import numpy as np
 
 from signalbook.channel import channel_measures
 from signalbook.conventions.ledger import LASTING_STEPS, SPREADING_SPEAKERS
+from signalbook.conventions.paper import CONVENTIONS_BAND, SETTLED_STEP, SUCCESS_BAND
 from signalbook.conventions.params import Params
 from signalbook.conventions.simulation import Run
-from signalbook.engine import Columns, Table
+from signalbook.engine import Columns, Table, compact
 
-SETTLED_STEP = 1000  # from which the paper's values are said to hold
-SUCCESS_BAND, CONVENTIONS_BAND = (0.8, 0.9), (20, 30)
 REGION_SHARE = 0.02  # of the agents: what a convention needs to count as risen or fallen
 
 
@@ -50,7 +47,7 @@ class Runs(Table):
     the share of agents with a convention at mid-run and another at the end.
     """
 
-    name: ClassVar[str] = "runs"
+    name = "runs"
 
     def measure(self, run: Run) -> Columns:
         params, features, settled = run.params, run.features, settled_step(run.params)
@@ -83,7 +80,7 @@ class Runs(Table):
 class Trace(Table):
     """Mean success and number of conventions, in windows of growing length that end at `step`."""
 
-    name: ClassVar[str] = "trace"
+    name = "traces"
 
     def measure(self, run: Run) -> Columns:
         marks = {
@@ -103,7 +100,7 @@ class Trace(Table):
 class Speakers(Table):
     """The speakers of each living convention, at up to 200 steps of the run."""
 
-    name: ClassVar[str] = "speakers"
+    name = "speakers"
 
     def measure(self, run: Run) -> Columns:
         speakers = run.speakers()[:, 1:]
@@ -123,7 +120,7 @@ class Agents(Table):
     {SPREADING_SPEAKERS} speakers at once. `reach` sums their peak numbers of speakers.
     """
 
-    name: ClassVar[str] = "agents"
+    name = "agents"
 
     def measure(self, run: Run) -> Columns:
         kept = {name: one for name, one in run.features.items() if name != "impacts"}
@@ -131,13 +128,13 @@ class Agents(Table):
             "node": run.network.nodes,
             "degree": run.population.degree,
             "convention": run.systems[run.spoken[-1]],
-        } | {name: np.float32(one) if one.dtype == float else one for name, one in kept.items()}
+        } | compact(kept)
 
 
 class Growth(Table):
     """The new conventions by their `peak` number of speakers: how many, and their mean `life`."""
 
-    name: ClassVar[str] = "growth"
+    name = "growth"
 
     def measure(self, run: Run) -> Columns:
         peaks = np.flatnonzero(run.lives[:, 0])
@@ -148,7 +145,7 @@ class Growth(Table):
 class Channel(Table):
     """The measures that the four models share, from the urns at the end of the run."""
 
-    name: ClassVar[str] = "channel"
+    name = "channel"
 
     def measure(self, run: Run) -> Columns:
         from scipy.sparse import csr_array

@@ -1,7 +1,5 @@
 """A causal test: from one moment of one run, plant one innovation at each agent in turn."""
 
-from typing import ClassVar
-
 import numpy as np
 
 from signalbook.conventions import society
@@ -22,7 +20,7 @@ class Plantings(Table):
     a speaker at the horizon. It is given up once a block of 10 steps passes without one.
     """
 
-    name: ClassVar[str] = "plantings"
+    name = "plantings"
 
     hold: int = parameter(0, "The planted agent's `commitment`.", "extension", ge=0, le=10_000)
     horizon: int = parameter(200, "The steps watched after that.", "extension", ge=1, le=100_000)

@@ -50,9 +50,8 @@ def _urns(count: int, lanes: int, deferred: bool) -> Urns:
     count = padded(count)
 
     def arrays() -> tuple[np.ndarray, np.ndarray]:
-        return aligned((count, lanes), np.int32), np.zeros(
-            count, np.uint16 if lanes <= 16 else np.int64
-        )
+        held = np.zeros(count, np.uint16 if lanes <= 16 else np.int64)
+        return aligned((count, lanes), np.int32), held
 
     live = arrays()
     return Urns(*live, *(arrays() if deferred else live), (True,) * lanes)
@@ -183,9 +182,8 @@ class Population:
         for _, stop in chunks(len(history), len(history) * self.params.step_seconds()):
             while self.step < first + stop:
                 committed = self.step < self.firm_until
-                rows = history[
-                    self.step - first : min(stop, self.firm_until - first) if committed else stop
-                ]
+                last = min(stop, self.firm_until - first) if committed else stop
+                rows = history[self.step - first : last]
                 firm = self.firm if committed else -1
                 done = advance(
                     self.rules, self.agents, self.games, self.ledger, self.step, firm, rows
@@ -211,10 +209,8 @@ class Population:
         """σ by agent, state and ball, the black one last; and ρ by agent, message and action."""
         count, each, size = self.params.agents, self.params.messages + 1, self.rules.size
         totals = self.agents.receiving.totals[: count * each].reshape(count, each, -1)
-        receiving = totals[:, :-1, : self.params.states]
-        return np.diff(self._sender_totals(), prepend=0) / size, np.diff(
-            receiving, prepend=0
-        ) / size
+        sending, receiving = self._sender_totals(), totals[:, :-1, : self.params.states]
+        return np.diff(sending, prepend=0) / size, np.diff(receiving, prepend=0) / size
 
     def fork(self) -> "Population":
         """An independent copy, which will draw the same random numbers."""

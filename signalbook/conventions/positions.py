@@ -1,7 +1,6 @@
 """The static features: where each agent stands in its network. They never depend on a run."""
 
 from functools import lru_cache
-from typing import ClassVar
 
 import numpy as np
 
@@ -77,8 +76,8 @@ def _network(stored: Stored) -> Network:
 class Positions(Table):
     """Each agent's TS, DC, CC, BC and CL."""
 
-    name: ClassVar[str] = "positions"
-    source: ClassVar[Table] = Runs()
+    name = "positions"
+    source = Runs()
 
     def measure(self, run: Stored) -> Columns:
         network = _network(run)
@@ -94,8 +93,8 @@ class Flows(Table):
     Each component is taken by itself. `cut` marks the agents whose removal splits one.
     """
 
-    name: ClassVar[str] = "flows"
-    source: ClassVar[Table] = Runs()
+    name = "flows"
+    source = Runs()
 
     def measure(self, run: Stored) -> Columns:
         import networkx as nx
@@ -136,7 +135,7 @@ class Correlations(Table):
     A pair in which either feature is the same for all agents has no row.
     """
 
-    name: ClassVar[str] = "correlations"
+    name = "correlations"
 
     def measure(self, run: Run) -> Columns:
         from scipy.stats import rankdata

@@ -1,13 +1,13 @@
 """Readings of the paper: the open rules, the designs that vary them, and the criterion of fit."""
 
-from itertools import combinations, product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from signalbook.conventions.measures import CONVENTIONS_BAND, SUCCESS_BAND
+from signalbook.conventions.paper import CONVENTIONS_BAND, SUCCESS_BAND
 from signalbook.conventions.params import AMOUNTS, Params
+from signalbook.study import fractional
 
 Reading = dict[str, Any]
 
@@ -42,22 +42,14 @@ def label(**changes: Any) -> str:
 
 
 def factorial() -> dict[str, Reading]:
-    """Each failure rule with 32 of the 8,192 settings of the other rules.
-
-    A rule follows the parity of one or three of five bits. That is a design of resolution IV: no
-    rule's effect is confounded with another's, or with the interaction of any two.
-    """
-    columns = [*combinations(range(5), 1), *combinations(range(5), 3)]
+    """Each failure rule with 32 of the 8,192 settings of the other rules."""
     return {
         f"{failure} {number}": reading(
             failure=failure,
-            **{
-                name: sides[sum(bits[one] for one in column) % 2]
-                for (name, sides), column in zip(RULES.items(), columns, strict=False)
-            },
+            **{name: RULES[name][side] for name, side in zip(RULES, row, strict=True)},
         )
         for failure in FAILURES
-        for number, bits in enumerate(product((0, 1), repeat=5), 1)
+        for number, row in enumerate(fractional(len(RULES), 5), 1)
     }
 
 
@@ -85,3 +77,11 @@ def fit(runs: pd.DataFrame) -> pd.DataFrame:
         change=means["n_risen"] >= 1,
     )
     return means.sort_values(["change", "misfit"], ascending=[False, True], kind="stable")
+
+
+NEIGHBOURS, FACTORIAL = neighbours(), factorial()
+# The six screened readings of least misfit, then two for reference.
+SHORTLIST = ("threshold=0.5", *(f"alternatives {one}" for one in (2, 5, 17, 25, 30)))
+FINALISTS = {one: (NEIGHBOURS | FACTORIAL)[one] for one in (*SHORTLIST, label())} | {
+    "the text alone": reading(failure="nothing", reinterpretation=False, start="mixed")
+}

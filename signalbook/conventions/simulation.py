@@ -8,13 +8,14 @@ import numpy as np
 from signalbook.conventions import ledger
 from signalbook.conventions.params import Params
 from signalbook.conventions.population import Population
+from signalbook.engine import Result
 from signalbook.networks import Network
 
 SNAPSHOTS = 200
 
 
-@dataclass(frozen=True, repr=False)
-class Run:
+@dataclass(frozen=True, eq=False, repr=False)
+class Run(Result):
     """What a run leaves. Agent i is the node `network.nodes[i]`.
 
     Attributes
@@ -37,7 +38,6 @@ class Run:
     """
 
     params: Params
-    seed: int
     network: Network
     region: np.ndarray
     success: np.ndarray
@@ -53,12 +53,6 @@ class Run:
     def speakers(self) -> np.ndarray:
         """How many agents hold each convention (columns) at each of the `times` (rows)."""
         return np.array([np.bincount(one, minlength=len(self.systems)) for one in self.spoken])
-
-    def __repr__(self) -> str:
-        return (
-            f"Run(seed {self.seed}: {self.params.agents:,} agents, {self.params.steps:,} steps, "
-            f"ending with {self.n_conventions[-1]} conventions and success {self.success[-1]:.2f})"
-        )
 
 
 def _features(

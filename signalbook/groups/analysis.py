@@ -1,19 +1,20 @@
 """Statistics over runs, shared by the claims, the findings and the chapters."""
 
-import warnings
-from functools import lru_cache, partial
+from functools import cache, partial
+from math import factorial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import statsmodels.formula.api as smf
 from scipy import stats
 
-from signalbook.estimates import Estimate, bootstrap, mean, ratio
+from signalbook.estimates import Estimate, Regression, bootstrap, mean, ratio
+from signalbook.groups import analysis, paper
 from signalbook.groups.game import HOMOGENEOUS, HYBRID
+from signalbook.groups.history import Detection
 from signalbook.study import Study, sample_size
 
-REGRESSION_STEPS = 10  # Table S2 lists ten steps after its reference
+REGRESSION_STEPS = len(paper.TABLE_S2)  # after the reference, step 0
 SQUEEZE = 0.025  # keeps the logit of 0 and 1 finite; chosen by fit to Table S2
 # With even links a minority can never count as settled, so "one group" must ask for everybody.
 UNITED = "(n_systems == 1) & (settled_share == 1)"
@@ -35,7 +36,7 @@ def hybrid_gap(groups: pd.DataFrame, measure: str) -> Estimate:
     return mean(means[HYBRID] - means[HOMOGENEOUS])
 
 
-def curves(diffusion: pd.DataFrame, squeeze: float = SQUEEZE) -> pd.DataFrame:
+def by_step(diffusion: pd.DataFrame, squeeze: float = SQUEEZE) -> pd.DataFrame:
     """The `diffusion` table's signalling groups, with a row for each step."""
     groups = diffusion[diffusion["kind"].isin([HOMOGENEOUS, HYBRID])]
     long = groups.explode("informed").astype({"informed": float})
@@ -47,37 +48,37 @@ def curves(diffusion: pd.DataFrame, squeeze: float = SQUEEZE) -> pd.DataFrame:
     ).reset_index(drop=True)
 
 
-def regress(formula: str, steps: pd.DataFrame) -> dict[str, Estimate]:
-    """Least squares with errors clustered by run: each term, "R2" and "rows".
-
-    The result is empty unless each kind of group occurs in several runs.
-    """
+def regressed(steps: pd.DataFrame) -> pd.DataFrame:
+    """The steps that Table S2 covers; none unless each kind of group occurs in several runs."""
     steps = steps[steps["step"] <= REGRESSION_STEPS]
     kinds = steps.groupby(["hybrid", "second"])["seed"].nunique()
-    if len(kinds) < 3 or kinds.min() < 3:
-        return {}
-    # A step at which every group is fully informed has no variance, which statsmodels warns of.
-    with warnings.catch_warnings(action="ignore"):
-        fit = smf.ols(formula, steps).fit(cov_type="cluster", cov_kwds={"groups": steps["seed"]})
-        bounds, runs = fit.conf_int(), steps["seed"].nunique()
-    terms = {
-        term: Estimate(value, bounds[0][term], bounds[1][term], runs)
-        for term, value in fit.params.items()
-    }
+    return steps if len(kinds) == 3 and kinds.min() >= 3 else steps[:0]
+
+
+def hybrid_terms(fit: Regression) -> dict[int, Estimate]:
+    return {step: fit[f"hybrid:C(step)[T.{step}]"] for step in range(1, REGRESSION_STEPS + 1)}
+
+
+@cache
+def baseline_steps(study: Study) -> pd.DataFrame:
+    return regressed(by_step(study.table("baseline", "diffusion")))
+
+
+@cache
+def diffusion_fit(study: Study) -> Regression:
+    return Regression(PAPER_FORMULA, baseline_steps(study))
+
+
+def r_squared(study: Study) -> Estimate:
+    steps = baseline_steps(study)
     spread = (steps["logit"] - steps["logit"].mean()) ** 2
-    explained = pd.DataFrame({"part": spread - fit.resid**2, "all": spread}).groupby(steps["seed"])
-    sums = explained.sum()
-    return terms | {"R2": ratio(sums["part"], sums["all"]), "rows": mean(1000.0 * explained.size())}
+    explained = spread - diffusion_fit(study).residuals ** 2
+    return ratio(*(one.groupby(steps["seed"]).sum() for one in (explained, spread)))
 
 
-def hybrid_terms(fit: dict[str, Estimate]) -> dict[int, Estimate]:
-    steps = range(1, REGRESSION_STEPS + 1)
-    return {step: fit.get(f"hybrid:C(step)[T.{step}]", Estimate()) for step in steps}
-
-
-@lru_cache(1)
-def diffusion_fit(study: Study) -> dict[str, Estimate]:
-    return regress(PAPER_FORMULA, curves(study.table("baseline", "diffusion")))
+def observations(study: Study) -> Estimate:
+    """The rows that the paper's number of runs would give the regression."""
+    return mean(float(paper.RUNS) * baseline_steps(study).groupby("seed").size())
 
 
 def matched_gap(steps: pd.DataFrame, step: int, measure: str = "informed") -> Estimate:
@@ -86,22 +87,19 @@ def matched_gap(steps: pd.DataFrame, step: int, measure: str = "informed") -> Es
     both = now[now.groupby("size")["hybrid"].transform("nunique") == 2]
     if both["size"].nunique() < 2 or len(both) < both["size"].nunique() + 5:
         return Estimate()
-    with warnings.catch_warnings(action="ignore"):
-        model = smf.ols(f"{measure} ~ hybrid + C(size)", both)
-        fit = model.fit(cov_type="cluster", cov_kwds={"groups": both["seed"]})
-        low, high = fit.conf_int().loc["hybrid"]
-    return Estimate(fit.params["hybrid"], low, high, both["seed"].nunique())
+    return Regression(f"{measure} ~ hybrid + C(size)", both)["hybrid"]
 
 
-def chi_squared(first: float, second: float, runs: int = 100) -> float:
-    """Yates's χ² for two shares, each of this many runs."""
-    table = runs * np.array([[first, 1 - first], [second, 1 - second]])
+def chi_squared(first: float, second: float) -> float:
+    """Yates's χ² for two shares, each of as many runs as the paper seeded."""
+    table = paper.SEEDED_RUNS * np.array([[first, 1 - first], [second, 1 - second]])
     return float(stats.chi2_contingency(table).statistic) if table.sum(0).all() else 0.0
 
 
-def chi_squared_of_100(first: Any, second: Any) -> Estimate:
-    """The χ² that the paper's 100 runs of each condition would give, at our shares."""
-    return bootstrap(lambda one, two: chi_squared(one.mean(), two.mean()), first, second)
+def expected_chi_squared(first: Any, second: Any) -> Estimate:
+    """The χ² that the paper's number of runs would give, at the shares of ours."""
+    of_shares = cache(chi_squared)  # resamples repeat a few shares
+    return bootstrap(lambda one, two: of_shares(one.mean(), two.mean()), first, second)
 
 
 def slope(frame: pd.DataFrame, x: str, y: str) -> Estimate:
@@ -131,3 +129,35 @@ def excess(study: Study, rivals: int, *speeds: float) -> pd.Series:
 def strategy_first(study: Study, definition: str) -> Estimate:
     rows = study.table("settling", "settling").query("definition == @definition")
     return ratio(rows["strategy_first"], rows["strategy_first"] + rows["partner_first"])
+
+
+def detection_scores(study: Study, gap: int) -> pd.DataFrame:
+    """Precision and recall by the number of visits seen of each agent."""
+    return pd.DataFrame(
+        {
+            "seen": seen,
+            "precision": ratio(rows["found"], rows["flagged"]),
+            "recall": ratio(rows["found"], rows["hybrids"]),
+        }
+        for seen, rows in study.table("detection", Detection(gap=gap)).groupby("seen")
+    )
+
+
+def counted_shares(states: int) -> dict[str, float]:
+    """The hybrid share of all systems, as the paper counts, and of all separating strategies."""
+    rules = factorial(states)
+    return {"systems": (rules - 1) / (rules + 1), "strategies": 1 - 1 / rules}
+
+
+def separating_hybrids(study: Study, states: int) -> Estimate:
+    runs = study.runs("states", states=states)
+    return ratio(runs["hybrid_share"], 1 - runs["pooling_share"])
+
+
+def overheard(study: Study, states: int, kind: str) -> Estimate:
+    groups = study.table("states", "groups")
+    return mean(analysis.by_run(groups[groups["states"] == states], "state_bits")[kind])
+
+
+def scaling_runs(study: Study) -> pd.DataFrame:
+    return pd.concat([study.runs(name) for name in ("scaling", "thousands", "crowds")])

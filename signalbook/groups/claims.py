@@ -3,15 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from signalbook.claims import Claim, Estimator, Range, Value, average
+from signalbook.claims import ABOVE, BELOW, MOST, Claim, Estimator, Range, Value, average
 from signalbook.estimates import Estimate, difference, exact, mean
-from signalbook.groups import analysis
+from signalbook.groups import analysis, paper
 from signalbook.groups.game import HOMOGENEOUS, HYBRID, game
 from signalbook.groups.measures import Runs
 from signalbook.study import Study
-
-SEEDS = 1000  # the paper's; we assume it wherever it names no other number
-ABOVE, BELOW = Range(low=0), Range(high=0)
 
 
 def of_groups(measure: str, kind: str) -> Estimator:
@@ -23,7 +20,7 @@ def between_kinds(measure: str) -> Estimator:
 
 
 def term(name: str) -> Estimator:
-    return lambda study: analysis.diffusion_fit(study).get(name, Estimate())
+    return lambda study: analysis.diffusion_fit(study)[name]
 
 
 def hybrid_term(step: int) -> Estimator:
@@ -31,7 +28,7 @@ def hybrid_term(step: int) -> Estimator:
 
 
 def chi_squared(measure: str, condition: str) -> Estimator:
-    return lambda study: analysis.chi_squared_of_100(
+    return lambda study: analysis.expected_chi_squared(
         *(study.runs("seeded", one).eval(measure) for one in (condition, "homogeneous"))
     )
 
@@ -61,7 +58,7 @@ def pure_groups(study: Study) -> Estimate:
 
 def slower_to_all(study: Study) -> Estimate:
     return analysis.matched_gap(
-        analysis.curves(study.table("baseline", "diffusion")), 0, "steps_to_all"
+        analysis.by_step(study.table("baseline", "diffusion")), 0, "steps_to_all"
     )
 
 
@@ -120,14 +117,13 @@ def ratio_effect(side: str) -> Estimator:
 
 
 def share(
-    value: float, rounding: float = 0.005, runs: int = SEEDS, null: float | None = None
+    value: float, rounding: float = 0.005, runs: int = paper.RUNS, null: float | None = None
 ) -> Value:
     return Value(value, rounding, runs, null)
 
 
-NONE = Value(0, runs=SEEDS, null=0.1)
+NONE = Value(0, runs=paper.RUNS, null=0.1)
 SEVERAL = "n_systems > 1"
-TABLE_S2 = (0.34, 0.23, -0.06, -0.44, -0.79, -0.76, -0.62, -0.55, -0.52, -0.50)
 P9 = "first_state_probability=0.9, network_speed="
 
 CLAIMS = (
@@ -135,7 +131,7 @@ CLAIMS = (
         "groups",
         "Fig. 3a",
         "Most runs split into several signalling groups",
-        Range(low=0.5),
+        MOST,
         0.1,
         average("baseline", SEVERAL),
         ".1%",
@@ -144,7 +140,7 @@ CLAIMS = (
         "hybrid",
         "Fig. 3b",
         "Runs with a hybrid group",
-        share(0.87, null=0.5),
+        share(paper.HYBRID, null=0.5),
         0.1,
         average("baseline", "has_hybrid"),
         ".1%",
@@ -174,7 +170,7 @@ CLAIMS = (
         "all_three",
         "Supplement: diversity",
         "Runs with all three groups (40% elsewhere in the paper)",
-        share(0.39, 0.0005, null=0.1),
+        share(paper.ALL_THREE, 0.0005, null=0.1),
         0.1,
         average("baseline", "has_all_three"),
         ".1%",
@@ -222,7 +218,7 @@ CLAIMS = (
         "n_groups",
         "Supplement: symmetric learning",
         "Threshold groups in a run",
-        Value(2.3, 0.05, SEEDS, 1),
+        Value(2.3, 0.05, paper.RUNS, 1),
         0.3,
         average("baseline", "n_groups"),
         fitted=True,
@@ -275,7 +271,7 @@ CLAIMS = (
         "one_partner",
         "Fig. S1b",
         "Most link weight is on one partner (homogeneous groups)",
-        Range(low=0.5),
+        MOST,
         0.05,
         of_groups("partner_weight", HOMOGENEOUS),
     ),
@@ -325,7 +321,7 @@ CLAIMS = (
         "speed_all_three",
         "Supplement: group formation",
         "Runs with all three groups at network speed 10",
-        share(0.943, 0.0005, null=0.4),
+        share(paper.ALL_THREE_FAST, 0.0005, null=0.4),
         0.1,
         average("speeds", "has_all_three", network_speed=10),
         ".1%",
@@ -370,7 +366,7 @@ CLAIMS = (
         "three_hybrid",
         "Results; Fig. S3",
         "Three states: hybrid agents",
-        share(0.71, null=0.5),
+        share(paper.THREE_STATES["hybrid"], null=0.5),
         0.1,
         average("three states", "hybrid_share"),
         ".1%",
@@ -379,7 +375,7 @@ CLAIMS = (
         "three_homogeneous",
         "Results; Fig. S3",
         "Three states: homogeneous agents",
-        share(0.28, null=0.5),
+        share(paper.THREE_STATES["homogeneous"], null=0.5),
         0.1,
         average("three states", "homogeneous_share"),
         ".1%",
@@ -388,7 +384,7 @@ CLAIMS = (
         "three_pooling",
         "Results; Fig. S3",
         "Three states: pooling agents",
-        share(0.01, null=0.1),
+        share(paper.THREE_STATES["pooling"], null=0.1),
         0.05,
         average("three states", "pooling_share"),
         ".1%",
@@ -397,7 +393,7 @@ CLAIMS = (
         "three_always",
         "Fig. S3",
         "Three states: runs with a hybrid group",
-        Value(1, runs=SEEDS, null=0.9),
+        Value(1, runs=paper.RUNS, null=0.9),
         0.1,
         average("three states", "has_hybrid"),
         ".0%",
@@ -468,18 +464,18 @@ CLAIMS = (
             f"step_{step}",
             "Table S2; Fig. S4a, b",
             f"Diffusion regression: hybrid × step {step}",
-            Value(value, 0.005, SEEDS, 0),
+            Value(value, 0.005, paper.RUNS, 0),
             0.2,
             hybrid_term(step),
             fitted=True,
         )
-        for step, value in enumerate(TABLE_S2, 1)
+        for step, value in enumerate(paper.TABLE_S2, 1)
     ),
     Claim(
         "intercept",
         "Table S2",
         "Diffusion regression: intercept",
-        Value(-1.93, 0.005, SEEDS, 0),
+        Value(-1.93, 0.005, paper.RUNS, 0),
         0.2,
         term("Intercept"),
         fitted=True,
@@ -488,7 +484,7 @@ CLAIMS = (
         "hybrid_level",
         "Table S2",
         "Diffusion regression: hybrid",
-        Value(0.05, 0.005, SEEDS),
+        Value(0.05, 0.005, paper.RUNS),
         0.2,
         term("hybrid"),
         fitted=True,
@@ -497,7 +493,7 @@ CLAIMS = (
         "second_level",
         "Table S2",
         "Diffusion regression: S2R2",
-        Value(0.02, 0.005, SEEDS),
+        Value(0.02, 0.005, paper.RUNS),
         0.2,
         term("second"),
         fitted=True,
@@ -506,7 +502,7 @@ CLAIMS = (
         "second_steps",
         "Table S2",
         "Diffusion regression: the largest S2R2 × step term",
-        Value(0, 0.05, SEEDS),
+        Value(0, 0.05, paper.RUNS),
         0.3,
         second_system_steps,
     ),
@@ -514,7 +510,7 @@ CLAIMS = (
         "size_term",
         "Table S2",
         "Diffusion regression: group size",
-        Value(-0.01, 0.005, SEEDS, 0),
+        Value(-0.01, 0.005, paper.RUNS, 0),
         0.01,
         term("size"),
         ".3f",
@@ -524,18 +520,18 @@ CLAIMS = (
         "r_squared",
         "Table S2",
         "Diffusion regression: R²",
-        Value(0.89, 0.005, SEEDS, 0.5),
+        Value(0.89, 0.005, paper.RUNS, 0.5),
         0.05,
-        term("R2"),
+        analysis.r_squared,
         fitted=True,
     ),
     Claim(
         "observations",
         "Table S2",
         "Diffusion regression: observations from 1,000 runs",
-        Value(25_476, 0, SEEDS),
+        Value(25_476, 0, paper.RUNS),
         2500,
-        term("rows"),
+        analysis.observations,
         ",.0f",
         fitted=True,
     ),
@@ -575,7 +571,7 @@ CLAIMS = (
         "rare_state",
         "Fig. S5a",
         "At P(s₁) = 0.9, the rare state is mostly communicated",
-        Range(low=0.5),
+        MOST,
         0.25,
         average("rare", "rare_state_success", P9 + "1"),
         ".0%",
@@ -610,7 +606,7 @@ CLAIMS = (
         "rare_hybrids",
         "Supplement: unequal states",
         "At P(s₁) = 0.9 and speed 100, hybrid groups emerge in most runs",
-        Range(low=0.5),
+        MOST,
         0.35,
         average("rare", "has_hybrid", P9 + "100"),
         ".0%",
@@ -619,7 +615,7 @@ CLAIMS = (
         "seed_homogeneous",
         "Fig. S6a",
         "Seeded with four S1R1 agents: runs with a second group",
-        Value(0.46, runs=100),
+        Value(paper.SECOND_GROUP["homogeneous"], runs=paper.SEEDED_RUNS),
         0.15,
         average("seeded", SEVERAL, "homogeneous"),
         ".0%",
@@ -628,7 +624,7 @@ CLAIMS = (
         "seed_hybrid",
         "Fig. S6b",
         "Seeded with four hybrid agents: runs with a second group",
-        Value(0.99, runs=100, null=0.46),
+        Value(paper.SECOND_GROUP["hybrid"], runs=paper.SEEDED_RUNS, null=0.46),
         0.15,
         average("seeded", SEVERAL, "hybrid"),
         ".0%",
@@ -637,7 +633,7 @@ CLAIMS = (
         "seed_both",
         "Fig. S6c",
         "Seeded with both homogeneous types: runs with a hybrid group",
-        Value(0.86, runs=100, null=0.45),
+        Value(paper.HYBRID_GROUP["both homogeneous"], runs=paper.SEEDED_RUNS, null=0.45),
         0.15,
         average("seeded", "has_hybrid", "both homogeneous"),
         ".0%",
@@ -646,7 +642,7 @@ CLAIMS = (
         "seed_one",
         "Fig. S6c",
         "Seeded with four S1R1 agents: runs with a hybrid group",
-        Value(0.45, runs=100),
+        Value(paper.HYBRID_GROUP["homogeneous"], runs=paper.SEEDED_RUNS),
         0.15,
         average("seeded", "has_hybrid", "homogeneous"),
         ".0%",
@@ -708,7 +704,7 @@ CLAIMS = (
         "high_tremble",
         "Supplement: discount and tremble",
         "Tremble of ten times: most runs have one system",
-        Range(low=0.5),
+        MOST,
         0.25,
         average("ratios", "n_systems == 1", "0.1"),
         ".0%",
@@ -726,7 +722,7 @@ CLAIMS = (
         "zero_network_discount",
         "Supplement: discount and tremble",
         "No network discount: runs in which all share one system",
-        Value(1, runs=SEEDS, null=0.5),
+        Value(1, runs=paper.RUNS, null=0.5),
         0.3,
         average("zero", analysis.UNITED, "network_discount"),
         ".0%",
@@ -735,7 +731,7 @@ CLAIMS = (
         "zero_strategy_discount",
         "Supplement: discount and tremble",
         "No strategy discount: runs in which no group forms",
-        Range(low=0.5),
+        MOST,
         0.4,
         average("zero", "n_systems == 0", "strategy_discount"),
         ".0%",
@@ -753,7 +749,7 @@ CLAIMS = (
         "zero_network_tremble",
         "Supplement: discount and tremble",
         "No network tremble: most runs have hybrid and homogeneous groups",
-        Range(low=0.5),
+        MOST,
         0.4,
         average("zero", "has_hybrid & (has_s1r1 | has_s2r2)", "network_tremble"),
         ".0%",
@@ -762,7 +758,7 @@ CLAIMS = (
         "symmetric_groups",
         "Supplement: symmetric learning",
         "Symmetric learning: threshold groups in a run",
-        Value(7.4, 0.05, SEEDS, 2.3),
+        Value(7.4, 0.05, paper.RUNS, 2.3),
         2,
         average("symmetric", "n_groups"),
         ".1f",

@@ -1,18 +1,17 @@
 """Pictures of the game and of single runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from signalbook.groups.game import HOMOGENEOUS, HYBRID, POOLING, game
 from signalbook.groups.params import Params
 from signalbook.groups.simulation import VISIBLE, Run, simulate
-from signalbook.pages.theme import BLUE, GREEN, GREY, INK, ORANGE, RED, canvas
+from signalbook.pages.theme import BLUE, GREEN, GREY, INK, ORANGE, RED, arrow, canvas, dot, legend
 
 COLOURS = {
     "S1R1": BLUE,
@@ -24,11 +23,6 @@ COLOURS = {
     POOLING: GREY,
 }
 MOST_DRAWN = 300  # a larger population is shown by its first agents
-
-
-def _arrow(ax: Axes, start: Sequence[float], end: Sequence[float], **style: object) -> None:
-    look = {"arrowstyle": "-|>", "color": INK, "shrinkA": 9, "shrinkB": 9} | style
-    ax.annotate("", (end[0], end[1]), (start[0], start[1]), arrowprops=look)
 
 
 def strategies() -> Figure:
@@ -44,7 +38,7 @@ def strategies() -> Figure:
                 ax.text(column, -row, f"${letter}_{row + 1}$", ha="center", va="center", size=12)
             for column, (rule, name) in enumerate([(signals, sender), (actions, receiver)]):
                 end = column + 1, -played.rules[rule][row]
-                _arrow(ax, (column, -row), end, color=COLOURS[name], linewidth=2)
+                arrow(ax, (column, -row), end, color=COLOURS[name])
         for column, word in enumerate(["state", "signal", "action"]):
             ax.text(column, -1.5, word, ha="center", color="0.4", size=9)
         ax.set_title(
@@ -64,10 +58,10 @@ def round_of_play() -> Figure:
             [0.1, 0.9, 0.9, 0.9], [0.5, 0.9, 0.5, 0.1], 220, [BLUE, GREEN, BLUE, ORANGE], zorder=3
         )
         for other, width in zip(others, widths, strict=True):
-            _arrow(ax, (0.1, 0.5), other, linewidth=width, color=INK if width > 2 else GREY)
+            arrow(ax, (0.1, 0.5), other, linewidth=width, color=INK if width > 2 else GREY)
     play.scatter([0.1, 0.9], [0.5, 0.5], 220, BLUE, zorder=3)
     for start, end in ((0.1, 0.9), (0.9, 0.1)):
-        _arrow(play, (start, 0.5), (end, 0.5), connectionstyle="arc3,rad=-0.45", linewidth=1.5)
+        arrow(play, (start, 0.5), (end, 0.5), connectionstyle="arc3,rad=-0.45", linewidth=1.5)
     play.text(0.5, 0.5, "payoff π", ha="center", va="center")
     titles = "1. Visit", "2. Play", "3. Learn"
     notes = (
@@ -124,12 +118,7 @@ def draw_network(ax: Axes, run: Run, spots: np.ndarray | None = None, size: floa
 
 def _key(figure: Figure, run: Run) -> None:
     two = ["S1R1", "S2R2", "S1R2", "S2R1"] if run.params.states == 2 else [HOMOGENEOUS, HYBRID]
-    dots = [
-        Line2D([], [], marker="o", ls="", color=COLOURS[one], label=one) for one in [*two, POOLING]
-    ]
-    figure.legend(
-        handles=dots, loc="outside lower center", ncols=5, handletextpad=0, columnspacing=1
-    )
+    legend(figure, 5, [dot(one, COLOURS[one]) for one in [*two, POOLING]])
 
 
 def network(run: Run) -> Figure:

@@ -1,13 +1,14 @@
 """How fast a piece of news spreads through each group, once learning has stopped."""
 
-from typing import ClassVar, Literal
+from typing import Literal
 
 import numpy as np
 
 from signalbook.engine import Columns, columns_of
 from signalbook.groups.measures import Thresholded, describe_group
 from signalbook.groups.params import Params
-from signalbook.groups.simulation import DIFFUSION, Run
+from signalbook.groups.population import DIFFUSION
+from signalbook.groups.simulation import Run
 from signalbook.groups.structure import threshold_groups
 from signalbook.kernels import rng
 from signalbook.kernels.chunks import chunks
@@ -58,7 +59,7 @@ def spread(
 class Diffusion(Thresholded):
     """A row for each group: the share `informed` at each step from 0, and steps to reach all."""
 
-    name: ClassVar[str] = "diffusion"
+    name = "diffusion"
     trials: int = parameter(50, "Trials, each from one random agent.", ge=1, le=10**6)
     steps: int = parameter(15, "The last step to record.", "reading", ge=1, le=PATIENCE - 1)
     direction: Literal["both ways", "visitor to host"] = parameter(

@@ -8,6 +8,7 @@ import networkx as nx
 from signalbook.groups.diffusion import Diffusion
 from signalbook.groups.history import Detection, Settling, Trace
 from signalbook.groups.measures import Channel, Groups, Runs
+from signalbook.groups.readings import RATES, READINGS, SUSPECTS, rates
 from signalbook.networks import Network, holme_kim
 from signalbook.study import Experiment, each, grid
 
@@ -21,14 +22,9 @@ FREE = {"network": None}
 UNSEEDED = {"seeded_s1r1": 0, "seeded_s2r2": 0, "seeded_hybrid": 0}
 THRESHOLDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3)
 SPEEDS = (1, 10, 100)
-RATES = [f"{of}_{name}" for name in ("discount", "tremble") for of in ("network", "strategy")]
 
 full = partial(Experiment, quick_size=SHORT)
 short = partial(Experiment, size=SHORT, quick_size={"rounds": 50_000})
-
-
-def rates(discount: float, tremble: float) -> dict[str, Any]:
-    return {"discount": discount, "tremble": tremble} | dict.fromkeys(RATES)
 
 
 def seeded(s1r1: int = 0, s2r2: int = 0, hybrid: int = 0) -> dict[str, Any]:
@@ -61,13 +57,6 @@ RATIOS = {
         (0.1, 0.01),
     ]
 }
-READINGS: dict[str, dict[str, Any]] = {
-    "our reading": {},
-    "payoffs 0 to 1": {"role_payoffs": "mean"},
-    "discount each interaction": {"discounting": "each interaction"},
-    "one strategy a round": {"strategy_draws": "each round"},
-    "weights by role": {"strategy_vectors": "by role"},
-}
 VARIANTS: dict[str, Any] = READINGS | {
     **{f"{agents} agents": sized(agents) for agents in (20, 50, 200)},
     **{f"discount {one}": {"discount": one} for one in (0.005, 0.02)},
@@ -75,14 +64,6 @@ VARIANTS: dict[str, Any] = READINGS | {
     "discount and tremble 0.02": rates(0.02, 0.02),
     **{f"network speed {one}": {"network_speed": one} for one in (0.1, 10, 100)},
     **{f"strategy speed {one}": {"strategy_speed": one} for one in (0.1, 10)},
-}
-# What might explain the published results that our reading misses. The paper gives 19/(N - 1) and
-# 0.19 for a link's starting weight, which agree; the alternatives are guesses.
-SUSPECTS: dict[str, Any] = READINGS | {
-    "link weights ÷ 10": {"link_weight": 1.9},
-    "strategy weights ÷ 10": {"strategy_weight": 0.5},
-    "strategy speed 10": {"strategy_speed": 10},
-    "discount and tremble 0.02": rates(0.02, 0.02),
 }
 # With the paper's rates four states never settle, so these agents try new strategies more often.
 EXPLORING = sized(48) | {"network_speed": 100, "strategy_discount": 0.05, "strategy_tremble": 0.05}

@@ -8,13 +8,13 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from signalbook.estimates import Estimate, summarise
-from signalbook.groups.diagrams import COLOURS, emblem
+from signalbook.estimates import Estimate, framed, summaries, summarise
+from signalbook.groups import paper
+from signalbook.groups.diagrams import COLOURS
 from signalbook.groups.game import HOMOGENEOUS, HYBRID, POOLING
 from signalbook.groups.simulation import Run
-from signalbook.pages.theme import GREY, INK, PURPLE, SKY, canvas, curve, forest, percent, published
-
-__all__ = ["emblem"]
+from signalbook.pages.plots import curve, curves, forests, published
+from signalbook.pages.theme import GREY, INK, PURPLE, SKY, canvas, legend, percent
 
 SPEED_COLOURS = {0.1: GREY, 1: SKY, 10: PURPLE, 100: INK}
 KINDS = {f"{kind}_share": kind for kind in (HOMOGENEOUS, HYBRID, POOLING)}
@@ -44,7 +44,7 @@ def composition(runs: pd.DataFrame) -> Figure:
         base = top
     percent(ax, "agents")
     ax.set(xlabel="runs, sorted by their share of hybrid agents", xlim=(0, len(runs)), ylim=(0, 1))
-    figure.legend(loc="outside upper center", ncols=4)
+    legend(figure, 4)
     return figure
 
 
@@ -56,7 +56,7 @@ def history(trace: pd.DataFrame, states: int) -> Figure:
     ax.plot(trace["round"], trace["success"], color=INK, ls="--", label="success")
     percent(ax, "share of agents, or of games")
     ax.set(xlabel="round", xscale="log" if trace["round"].min() else "linear")
-    figure.legend(loc="outside upper center", ncols=5, columnspacing=1)
+    legend(figure, 5)
     return figure
 
 
@@ -73,7 +73,7 @@ def partners(moments: Sequence[Run], weights: pd.DataFrame) -> Figure:
     early.plot(rounds, final, color=INK, lw=2, label="final strategy")
     early.set(xlabel="round", title="a. One agent")
     percent(early, "share of weight")
-    figure.legend(loc="outside lower left", ncols=2)
+    legend(figure)
     for place, kind in enumerate(weights):
         box = {"medianprops": {"color": INK}, "boxprops": {"facecolor": COLOURS[kind]}}
         kinds.boxplot(
@@ -109,32 +109,23 @@ def sizes(by_speed: Mapping[float, pd.DataFrame]) -> Figure:
 
 def terms(ax: Axes, estimates: Mapping[int, Estimate], **style: object) -> None:
     """Estimates by step of the diffusion."""
-    table = pd.DataFrame([vars(one) | {"step": step} for step, one in estimates.items()])
     ax.axhline(0, color=GREY, lw=0.8)
-    curve(ax, table, "step", **style)
+    curve(ax, framed(estimates, "step"), "step", **style)
     ax.set(xlabel="step", xticks=range(0, 11, 2))
 
 
-def diffusion(
-    spread: pd.DataFrame, ours: Mapping[int, Estimate], theirs: Sequence[float]
-) -> Figure:
+def diffusion(spread: pd.DataFrame, ours: Mapping[int, Estimate]) -> Figure:
     """The spread of news in each kind of group, and the regression's terms (Fig. S4a, b)."""
     figure, (left, right) = canvas(1, 2, 3.1)
-    for kind in (HOMOGENEOUS, HYBRID):
-        curve(left, spread[spread["kind"] == kind], "step", color=COLOURS[kind], label=kind)
+    curves(left, spread, "step", "kind", COLOURS)
     percent(left, "group informed")
     left.set(xlabel="step", title="a. Spread", xticks=range(0, 11, 2))
     left.legend(loc="lower right")
     terms(right, ours, color=COLOURS[HYBRID], label="ours")
-    published(right, list(ours), theirs)
+    published(right, list(ours), paper.TABLE_S2)
     right.set(ylabel="hybrid × step (logit)", title="b. Hybrid advantage")
     right.legend()
     return figure
-
-
-def by_speed(ax: Axes, summary: pd.DataFrame, x: str) -> None:
-    for speed, part in summary.groupby("network_speed"):
-        curve(ax, part, x, color=SPEED_COLOURS[speed], label=f"{speed:g}")
 
 
 def newcomers(summary: pd.DataFrame) -> Figure:
@@ -144,7 +135,7 @@ def newcomers(summary: pd.DataFrame) -> Figure:
         axes, (1, 2), ("One rival group", "Two rival groups"), strict=True
     ):
         ax.plot([0, 1], [0, 1], color=GREY, ls=":")
-        by_speed(ax, summary[summary["rivals"] == rivals], "share")
+        curves(ax, summary[summary["rivals"] == rivals], "share", "network_speed", SPEED_COLOURS)
         percent(ax, "hybrid share of the population", "x")
         ax.set_title(title)
     percent(axes[0], "newcomers who join the hybrids")
@@ -158,27 +149,24 @@ def unequal(runs: pd.DataFrame) -> Figure:
     panels = {"rare_state_success": "success in the rare state", "hybrid_share": "hybrid agents"}
     for ax, (measure, label) in zip(axes, panels.items(), strict=True):
         axis = "first_state_probability"
-        by_speed(ax, summarise(runs, ["network_speed", axis], measure), axis)
+        summary = summarise(runs, ["network_speed", axis], measure)
+        curves(ax, summary, axis, "network_speed", SPEED_COLOURS)
         percent(ax, label)
         ax.set_xlabel("P(s₁)")
     axes[1].legend(title="network speed")
     return figure
 
 
-def rows(
-    summaries: Mapping[str, pd.DataFrame], marks: Mapping[str, Sequence[float] | float]
-) -> Figure:
-    """Shares by condition, in a panel for each summary, with any published values."""
-    count = len(next(iter(summaries.values())))
-    figure, axes = canvas(1, len(summaries), 1.2 + 0.25 * count, sharey=True, squeeze=False)
-    for ax, (label, summary) in zip(axes[0], summaries.items(), strict=True):
-        forest(ax, summary, "condition", color=INK)
-        percent(ax, label, "x")
-        ax.set_xticks([0, 0.5, 1])
-        if np.ndim(mark := marks.get(label, np.nan)):
-            published(ax, mark, range(count))
-        elif label in marks:
-            ax.axvline(float(np.asarray(mark)), color=PURPLE, ls="--", lw=1.2)
+def outcomes(summary: pd.DataFrame, theirs: Mapping[str, Mapping[str, float] | float]) -> Figure:
+    """Shares of runs by condition, with the paper's share for a panel or for some of its rows."""
+    figure, rows = forests(summary, "condition", zero=False), list(summary["condition"].unique())
+    for ax in figure.axes:
+        mark = theirs.get(ax.get_xlabel(), {})
+        percent(ax, ax.get_xlabel(), "x", xticks=[0, 0.5, 1])
+        if isinstance(mark, Mapping):
+            published(ax, list(mark.values()), list(map(rows.index, mark)))
+        else:
+            ax.axvline(mark, color=INK, ls="--", lw=1)
     return figure
 
 
@@ -206,12 +194,8 @@ def shares(
 ) -> tuple[Figure, pd.DataFrame]:
     """Some shares, each with a name and a colour, against a parameter; and the plotted numbers."""
     figure, ax = canvas(height=3.3)
-    summaries = {
-        name: summarise(runs, x, one).sort_values(x) for one, (name, _) in measures.items()
-    }
-    for (name, colour), summary in zip(measures.values(), summaries.values(), strict=True):
-        curve(ax, summary, x, color=colour, label=name)
-    percent(ax, "share")
-    ax.set(xlabel=label, xscale="log" if log and runs[x].min() > 0 else "linear")
-    figure.legend(loc="outside upper center", ncols=2)
-    return figure, pd.concat(summaries, names=["measure"]).reset_index("measure")
+    data = summaries(runs, x, {measure: name for measure, (name, _) in measures.items()})
+    curves(ax, data, x, "measure", dict(measures.values()))
+    percent(ax, "share", xlabel=label, xscale="log" if log and runs[x].min() > 0 else "linear")
+    legend(figure)
+    return figure, data

@@ -1,25 +1,22 @@
 """What the groups chapters find beyond the paper."""
 
-from math import factorial
-
 import pandas as pd
 
 from signalbook.claims import Finding
-from signalbook.estimates import Estimate, difference, mean, ratio
+from signalbook.estimates import difference, mean, points
 from signalbook.groups import analysis
 from signalbook.groups.game import HYBRID
-from signalbook.groups.history import Detection
 from signalbook.study import Study
 
 
 def size_not_structure(study: Study) -> str:
-    steps = analysis.curves(study.table("baseline", "diffusion"))
-    first = steps[steps["step"] == 1].assign(informed=lambda rows: 100 * rows["informed"])
+    steps = analysis.by_step(study.table("baseline", "diffusion"))
+    first = steps[steps["step"] == 1]
     raw, matched = analysis.hybrid_gap(first, "informed"), analysis.matched_gap(first, 1)
     left = matched.versus(0, "a lead remains", "it is a lag instead", "no lead can be detected")
     return (
-        f"After one step, news has reached {raw:.1f} percentage points more of a hybrid group than "
-        f"of a homogeneous one. Between groups of the same size {left}: {matched:.1f} points."
+        f"After one step, news has reached {points(raw, '.1f')} more of a hybrid group than "
+        f"of a homogeneous one. Between groups of the same size {left}: {points(matched)}."
     )
 
 
@@ -41,20 +38,8 @@ def conflict(study: Study) -> str:
     )
 
 
-def detection_scores(study: Study, gap: int) -> pd.DataFrame:
-    """Precision and recall by the number of visits seen of each agent."""
-    return pd.DataFrame(
-        {
-            "seen": seen,
-            "precision": ratio(rows["found"], rows["flagged"]),
-            "recall": ratio(rows["found"], rows["hybrids"]),
-        }
-        for seen, rows in study.table("detection", Detection(gap=gap)).groupby("seen")
-    )
-
-
 def detection(study: Study) -> str:
-    brief, long = (detection_scores(study, gap).iloc[-1] for gap in (1, 1000))
+    brief, long = (analysis.detection_scores(study, gap).iloc[-1] for gap in (1, 1000))
     return (
         f"From {long.seen} visits of each agent, seen 1,000 rounds apart, bipartite structure "
         f"finds {long.recall:.0%} of hybrid agents, and {long.precision:.0%} of those flagged are "
@@ -62,20 +47,12 @@ def detection(study: Study) -> str:
     )
 
 
-def counted_shares(states: int) -> dict[str, float]:
-    """The hybrid share of all systems, as the paper counts, and of all separating strategies."""
-    rules = factorial(states)
-    return {"systems": (rules - 1) / (rules + 1), "strategies": 1 - 1 / rules}
-
-
-def separating_hybrids(study: Study, states: int) -> Estimate:
-    runs = study.runs("states", states=states)
-    return ratio(runs["hybrid_share"], 1 - runs["pooling_share"])
-
-
 def four_states(study: Study) -> str:
     def against_count(states: int) -> str:
-        share, counted = separating_hybrids(study, states), counted_shares(states)["systems"]
+        share, counted = (
+            analysis.separating_hybrids(study, states),
+            analysis.counted_shares(states)["systems"],
+        )
         fit = share.versus(counted, "above", "below", "compatible with")
         return f"{share:.0%}, {fit} the paper's count of {counted:.0%}"
 
@@ -86,13 +63,8 @@ def four_states(study: Study) -> str:
     )
 
 
-def overheard(study: Study, states: int, kind: str) -> Estimate:
-    groups = study.table("states", "groups")
-    return mean(analysis.by_run(groups[groups["states"] == states], "state_bits")[kind])
-
-
 def eavesdropper(study: Study) -> str:
-    two, three, four = (overheard(study, states, HYBRID) for states in (2, 3, 4))
+    two, three, four = (analysis.overheard(study, states, HYBRID) for states in (2, 3, 4))
     return (
         f"A hybrid group's signal tells an eavesdropper {two:.2f} bits of 1 with two states, "
         f"{three:.2f} of 1.58 with three, and {four:.2f} of 2 with four."
@@ -114,12 +86,8 @@ def shape(study: Study) -> str:
     )
 
 
-def scaling_runs(study: Study) -> pd.DataFrame:
-    return pd.concat([study.runs(name) for name in ("scaling", "thousands", "crowds")])
-
-
 def scaling(study: Study) -> str:
-    runs = scaling_runs(study).groupby("agents")["hybrid_share"]
+    runs = analysis.scaling_runs(study).groupby("agents")["hybrid_share"]
     few, usual, many = (runs.get_group(agents) for agents in (10, 100, 10_000))
     change = difference(many, usual).versus(
         0, "more than", "less than", "not clearly different from"

@@ -1,14 +1,13 @@
 """The tables that follow a run through time. Each replays the run from its seed."""
 
-from typing import ClassVar
-
 import numpy as np
 
 from signalbook.engine import Columns, Table, columns_of
 from signalbook.groups.game import HYBRID
 from signalbook.groups.measures import Runs, Thresholded
 from signalbook.groups.params import Params
-from signalbook.groups.simulation import Population, Run
+from signalbook.groups.population import Population
+from signalbook.groups.simulation import Run
 from signalbook.kernels.chunks import chunks
 from signalbook.settings import parameter
 
@@ -23,14 +22,12 @@ def log_rounds(rounds: int, points: int) -> list[int]:
 class Trace(Thresholded):
     """The measures of `runs`, over time."""
 
-    name: ClassVar[str] = "traces"
+    name = "traces"
     points: int = parameter(15, "How many rounds to look at.", "reading", ge=1, le=10_000)
 
     def measure(self, run: Run) -> Columns:
-        moments, runs = (
-            run.replay(log_rounds(run.round, self.points)),
-            Runs(threshold=self.threshold),
-        )
+        moments = run.replay(log_rounds(run.round, self.points))
+        runs = Runs(threshold=self.threshold)
         return columns_of([{"round": moment.round, **runs.measure(moment)} for moment in moments])
 
     def seconds(self, params: Params) -> float:
@@ -52,7 +49,7 @@ class Settling(Table):
     partners, for each agent and 1,000 rounds of the second half.
     """
 
-    name: ClassVar[str] = "settling"
+    name = "settling"
     points: int = parameter(
         300, "How many evenly spaced rounds to look at.", "reading", ge=4, le=10_000
     )
@@ -94,7 +91,7 @@ class Detection(Table):
     more visits seen of each agent.
     """
 
-    name: ClassVar[str] = "detection"
+    name = "detection"
     gap: int = parameter(1, "Rounds between observations.", "extension", ge=1, le=10_000)
     visits: int = parameter(256, "The most visits seen of each agent.", "extension", ge=1, le=10**5)
     bipartite: float = parameter(
@@ -120,11 +117,8 @@ class Detection(Table):
 
     def measure(self, run: Run) -> Columns:
         agents, hybrid = np.arange(run.params.agents), run.game.kinds(run.favourites) == HYBRID
-        population, counts, rows = (
-            Population(run.params, run.seed),
-            np.zeros(run.links.shape, int),
-            [],
-        )
+        population, rows = Population(run.params, run.seed), []
+        counts = np.zeros(run.links.shape, int)
         for _, seen in chunks(self.visits, np.inf):
             population.play_until(run.round + seen * self.gap)
             counts[agents, population.visits.host[agents]] += 1

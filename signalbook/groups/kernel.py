@@ -76,10 +76,8 @@ def _find_hosts(visits: Visits, rules: Rules, agents: int) -> None:
     if len(rules.starts):
         for visitor in range(agents):
             edge = rules.starts[visitor] + visits.link[visitor]
-            visits.host[visitor], visits.link_back[visitor] = (
-                rules.neighbours[edge],
-                rules.backs[edge],
-            )
+            visits.host[visitor] = rules.neighbours[edge]
+            visits.link_back[visitor] = rules.backs[edge]
         return
     for first in range(0, agents, LANES):
         # An agent's links leave out the agent itself.

@@ -1,11 +1,11 @@
 """The tables that measure the end of a run."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from signalbook.channel import channel_measures, information
-from signalbook.engine import Columns, Table, columns_of
+from signalbook.engine import Columns, Table, columns_of, compact
 from signalbook.groups.game import HOMOGENEOUS, HYBRID, MIXED, POOLING, state_probabilities
 from signalbook.groups.params import Params
 from signalbook.groups.simulation import VISIBLE, Run
@@ -30,7 +30,7 @@ class Runs(Thresholded):
     """One row for each run. `has_hybrid` and its like ask for a signalling group: settled agents
     who complement each other. `n_groups` counts the components of the thresholded network."""
 
-    name: ClassVar[str] = "runs"
+    name = "runs"
 
     def measure(self, run: Run) -> Columns:
         game, favourites = run.game, run.favourites
@@ -40,10 +40,8 @@ class Runs(Thresholded):
         s1r1, s2r2 = game.strategy(1, 1), game.strategy(2, 2)
         has_hybrid = HYBRID in game.kinds(systems)
         naive = kinds[run.params.seeded :]
-        by_state, probabilities = (
-            np.mean(success_by_state(run), (0, 1)),
-            state_probabilities(run.params),
-        )
+        by_state = np.mean(success_by_state(run), (0, 1))
+        probabilities = state_probabilities(run.params)
         shares = {
             "hybrid_share": np.mean(kinds == HYBRID),
             "homogeneous_share": np.mean(kinds == HOMOGENEOUS),
@@ -66,26 +64,27 @@ class Runs(Thresholded):
             "has_all_three": has_hybrid and s1r1 in systems and s2r2 in systems,
             "has_hybrid_majority": any(kind == HYBRID for _, kind in groups),
             "has_split": len(set(named)) < len(named),
-        } | {name: np.float32(share) for name, share in shares.items()}
+        } | compact(shares)
 
 
 class Agents(Table):
     """One row for each agent."""
 
-    name: ClassVar[str] = "agents"
+    name = "agents"
 
     def measure(self, run: Run) -> Columns:
         names = np.array(run.names)
-        return {
+        columns = {
             "agent": names,
             "strategy": [run.game.name(favourite) for favourite in run.favourites],
             "kind": run.game.kinds(run.favourites),
-            "favourite_weight": run.strategies.max(1).astype(np.float32),
+            "favourite_weight": run.strategies.max(1),
             "partner": names[run.links.argmax(1)],
-            "partner_weight": run.links.max(1).astype(np.float32),
-            "complementary_weight": run.complementary.astype(np.float32),
-            "success": success(run).astype(np.float32),
+            "partner_weight": run.links.max(1),
+            "complementary_weight": run.complementary,
+            "success": success(run),
         }
+        return compact(columns)
 
 
 def describe_group(run: Run, members: np.ndarray) -> dict[str, Any]:
@@ -99,7 +98,7 @@ class Groups(Thresholded):
     The bits are what a signal tells an outsider who hears the group's favourite strategies.
     """
 
-    name: ClassVar[str] = "groups"
+    name = "groups"
 
     def measure(self, run: Run) -> Columns:
         import networkx as nx
@@ -121,9 +120,7 @@ class Groups(Thresholded):
                 "state_bits": information(states),
                 "action_bits": information(actions),
             }
-            rows.append(
-                describe_group(run, members) | {k: np.float32(v) for k, v in shares.items()}
-            )
+            rows.append(describe_group(run, members) | compact(shares))
         return columns_of(rows)
 
     def seconds(self, params: Params) -> float:
@@ -133,7 +130,7 @@ class Groups(Thresholded):
 class Channel(Table):
     """The measures common to all models. To cut the channel, signals ignore the state."""
 
-    name: ClassVar[str] = "channel"
+    name = "channel"
 
     def measure(self, run: Run) -> Columns:
         sends, acts = run.game.behaviour(run.strategy_chances())

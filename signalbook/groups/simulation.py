@@ -1,31 +1,25 @@
-"""Setting up a population, and running it."""
+"""One run, and the moments that it passed through."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from signalbook.errors import InputError
-from signalbook.groups.game import Game, game, state_probabilities
-from signalbook.groups.kernel import Rules, Visits, advance
+from signalbook.engine import Result
+from signalbook.groups.game import Game, game
 from signalbook.groups.params import Params
-from signalbook.groups.urns import Rule, Urns, new_urns, read_shares
-from signalbook.kernels import rng
-from signalbook.kernels.chunks import chunks
-from signalbook.kernels.vectors import aligned, padded
+from signalbook.groups.population import Population, allowed_visits
 
 if TYPE_CHECKING:
     import networkx as nx
 
-PLAY, SEEDING, DIFFUSION = range(3)  # a seed's streams
-LINK_SLOTS, STRATEGY_SLOTS = 8, 4
 VISIBLE = 0.01  # the weakest link that the paper draws
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
+@dataclass(frozen=True, eq=False, repr=False)
+class Run(Result):
     """A population after some rounds.
 
     Attributes
@@ -36,11 +30,10 @@ class Run:
         Row i holds its weight on each strategy of `game`, likewise.
     """
 
-    params: Params = field(repr=False)
-    seed: int
+    params: Params
     round: int
-    links: np.ndarray = field(repr=False)
-    strategies: np.ndarray = field(repr=False)
+    links: np.ndarray
+    strategies: np.ndarray
 
     @property
     def game(self) -> Game:
@@ -65,7 +58,7 @@ class Run:
 
     def visit_chances(self) -> np.ndarray:
         """Equation 1: the chance that each agent visits each other."""
-        tremble, allowed = self.params.rate("network", "tremble"), _allowed(self.params)
+        tremble, allowed = self.params.rate("network", "tremble"), allowed_visits(self.params)
         uniform = (tremble / allowed.sum(1, keepdims=True)).astype(self.links.dtype)
         return (1 - tremble) * self.links + allowed * uniform
 
@@ -87,109 +80,16 @@ class Run:
 
     def replay(self, rounds: Iterable[int]) -> Iterator["Run"]:
         """The same run as it stood after each of some rounds, in rising order."""
-        population = Population(self.params, self.seed)
-        for round_ in rounds:
-            population.play_until(round_)
-            yield population.snapshot()
+        return _moments(self.params, self.seed, rounds)
 
 
-def _allowed(params: Params) -> np.ndarray:
-    if params.network is None:
-        return ~np.eye(params.agents, dtype=bool)
-    allowed = np.zeros((params.agents, params.agents), bool)
-    ends = params.network.edges.T
-    allowed[ends[0], ends[1]] = allowed[ends[1], ends[0]] = True
-    return allowed
-
-
-def _rules(params: Params) -> Rules:
-    starts = neighbours = backs = np.empty(0, np.int32)
-    if params.network is not None:
-        starts, neighbours = params.network.adjacency()
-        # Sorting edges by their heads lists them in the order of their reverses.
-        backs = (np.argsort(neighbours, kind="stable") - starts[neighbours]).astype(np.int32)
-    return Rules(
-        state_probabilities(params).astype(np.float32),
-        params.conflict,
-        params.symmetric,
-        params.strategy_draws == "each visit",
-        params.strategy_vectors == "by role",
-        starts,
-        neighbours,
-        backs,
-    )
-
-
-def _rule(params: Params, weights: str) -> Rule:
-    # Unless learning is symmetric, a link urn takes part in exactly one interaction a round.
-    each = params.discounting == "each interaction" and (weights == "strategy" or params.symmetric)
-    speed = getattr(params, f"{weights}_speed") * (0.5 if params.role_payoffs == "mean" else 1.0)
-    return Rule(1 - params.rate(weights, "discount"), params.rate(weights, "tremble"), speed, each)
-
-
-def _seed_groups(params: Params, seed: int, links: np.ndarray, strategies: np.ndarray) -> None:
-    played = game(params.states)
-    halves = [played.strategy(1, 2), played.strategy(2, 1)]
-    seeded = np.array(
-        [played.strategy(1, 1)] * params.seeded_s1r1
-        + [played.strategy(2, 2)] * params.seeded_s2r2
-        + [halves[agent % 2] for agent in range(params.seeded_hybrid)]
-    )
-    for agent, luck in enumerate(rng.uniforms(rng.stream(seed, SEEDING), len(seeded))):
-        links[agent] = strategies[agent] = params.seeded_other_weight
-        partners = np.flatnonzero(np.delete(seeded, agent) == played.complement[seeded[agent]])
-        links[agent, partners[int(luck * len(partners))]] = params.seeded_link_weight
-        strategies[agent, seeded[agent]] = params.seeded_strategy_weight
-
-
-class Population:
-    """The state of a run, which can be played on and looked at."""
-
-    def __init__(self, params: Params, seed: int) -> None:
-        self.params, self.seed, self.round = params, seed, 0
-        self._key, self._rules, agents = rng.stream(seed, PLAY), _rules(params), params.agents
-        degrees = np.diff(self._rules.starts) if params.network else np.full(agents, agents - 1)
-        self._degrees = degrees
-        links = np.empty((agents, degrees.max()), params.dtype)
-        links[:] = params.link_weight / degrees[:, None]
-        strategies = np.full((agents, params.strategies), params.strategy_weight, params.dtype)
-        if params.seeded:
-            _seed_groups(params, seed, links, strategies)
-        self._links = new_urns(links, degrees, LINK_SLOTS, _rule(params, "network"))
-        options, rule = np.full(agents, params.strategies), _rule(params, "strategy")
-        roles = 1 + self._rules.by_role
-        self._roles = [new_urns(strategies, options, STRATEGY_SLOTS, rule) for _ in range(roles)]
-        self.visits = Visits(
-            *(aligned(padded(agents), dtype) for dtype in [np.int32] * 6 + [np.float32] * 2)
-        )
-
-    def play_until(self, round_: int) -> None:
-        if round_ < self.round:
-            raise InputError(f"rounds should rise, but {round_} comes after {self.round}")
-        first, rounds = self.round, int(round_) - self.round
-        state = self._links, self._roles[0], self._roles[-1], self.visits, self._rules, self._key
-        for start, stop in chunks(rounds, rounds * self.params.round_seconds):
-            advance(*state, first + start, first + stop)
-        self.round += rounds
-
-    def _shares(self, urns: Urns, options: int) -> np.ndarray:
-        shares = np.zeros((urns.owners, options), self.params.dtype)
-        read_shares(urns, shares)
-        return shares
-
-    def snapshot(self) -> Run:
-        params, most = self.params, self._degrees.max()
-        links = np.zeros((params.agents, params.agents), params.dtype)
-        real = np.arange(most) < self._degrees[:, None]
-        links[_allowed(params)] = self._shares(self._links, most)[real]
-        strategies = self._shares(self._roles[0], params.strategies)
-        if self._rules.by_role:
-            strategies = (strategies + self._shares(self._roles[1], params.strategies)) / 2
-        return Run(params, self.seed, self.round, links, strategies)
+def _moments(params: Params, seed: int, rounds: Iterable[int]) -> Iterator[Run]:
+    population = Population(params, seed)
+    for round_ in rounds:
+        population.play_until(round_)
+        yield Run(params, seed, population.round, *population.shares())
 
 
 def simulate(params: Params, seed: int = 0) -> Run:
     """Play all the rounds. The same parameters and seed give the same bits on any machine."""
-    population = Population(params, seed)
-    population.play_until(params.rounds)
-    return population.snapshot()
+    return next(_moments(params, seed, [params.rounds]))

@@ -292,10 +292,8 @@ def reinforce_own(urns: Urns, drawn: np.ndarray, payoffs: np.ndarray) -> None:
         unplaced = amount > 0
         for slot in range(len(urns.slots)):
             place = _place(urns, first, slot)
-            held, weight = (
-                load(urns.choices, place, LANES) == choice,
-                load(urns.weights, place, LANES),
-            )
+            held = load(urns.choices, place, LANES) == choice
+            weight = load(urns.weights, place, LANES)
             store(urns.weights, place, where(held, weight + amount, weight))
             unplaced &= ~held
         store(urns.amounts, first, amount)

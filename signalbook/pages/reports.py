@@ -88,12 +88,19 @@ def listed_findings(studies: Iterable[Study], headlines: bool = False) -> str:
     return re.sub(r" \[[−+\d][^]]*]", "", listed) if headlines else listed
 
 
+def _plain(value: object) -> str:
+    """A default or a limit, with no exponent."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return str(value)
+    return f"{value:,.12f}".rstrip("0").rstrip(".")
+
+
 def _limits(field: FieldInfo) -> str:
     if get_origin(field.annotation) is Literal:
         return ", ".join(map(str, get_args(field.annotation)))
     signs = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
     bounds = (
-        f"{sign} {getattr(one, name):,g}"
+        f"{sign} {_plain(getattr(one, name))}"
         for one in field.metadata
         for name, sign in signs.items()
         if hasattr(one, name)
@@ -108,7 +115,7 @@ def show_parameters(
     rows = [
         {
             "Parameter": f"`{field_name}` <small>{kind.declared(field_name)['origin']}</small>",
-            "Default": f"{field.default} <small>{literal(_limits(field))}</small>",
+            "Default": f"{_plain(field.default)} <small>{literal(_limits(field))}</small>",
             "Meaning": field.description,
         }
         for field_name, field in kind.model_fields.items()

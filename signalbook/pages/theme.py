@@ -1,12 +1,13 @@
 """One look for every figure."""
 
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import seaborn as sns
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 # Okabe and Ito's palette, which people with colour blindness can tell apart.
@@ -48,27 +49,32 @@ def percent(ax: Axes, label: str, axis: str = "y", **options: Any) -> None:
     ax.set(**{f"{axis}label": label, f"{axis}lim": (-0.03, 1.03)} | options)
 
 
-def _errors(summary: pd.DataFrame) -> np.ndarray:
-    reach = np.array([summary["value"] - summary["low"], summary["high"] - summary["value"]], float)
-    return np.where(np.isfinite(reach), np.maximum(reach, 0), 0)
+def dot(label: str, colour: str, marker: str = "o", **style: Any) -> Line2D:
+    """An entry for a `legend`."""
+    style = {"linestyle": "", **style}
+    return Line2D([], [], color=colour, marker=marker, label=label, **style)
 
 
-def curve(ax: Axes, summary: pd.DataFrame, x: str, **style: Any) -> None:
-    """Estimates from `summarise` against one of its columns, with their intervals."""
-    style = {"marker": "o", "markersize": 4, "elinewidth": 1, **style}
-    ax.errorbar(summary[x], summary["value"], _errors(summary), **style)
+def legend(
+    figure: Figure, columns: int = 2, entries: Iterable[Artist] = (), title: str | None = None
+) -> None:
+    """One legend above a figure: of these entries, or of all that is labelled, once each."""
+    drawn = (one for ax in figure.axes for one in ax.get_legend_handles_labels()[0])
+    handles = {one.get_label(): one for one in list(entries) or drawn}
+    if handles:
+        figure.legend(
+            list(handles.values()),
+            list(map(str, handles)),
+            loc="outside upper center",
+            ncols=columns,
+            title=title,
+            columnspacing=1,
+            handlelength=1.4,
+            handletextpad=0.4,
+        )
 
 
-def forest(ax: Axes, summary: pd.DataFrame, y: str, shift: float = 0.0, **style: Any) -> None:
-    """Estimates from `summarise` as labelled rows, first at the top, with their intervals."""
-    style = {"marker": "o", "markersize": 4, "elinewidth": 1.2, "linestyle": "", **style}
-    places = np.arange(len(summary))
-    ax.errorbar(summary["value"], places + shift, xerr=_errors(summary), **style)
-    ax.set_yticks(places, summary[y].astype(str), parse_math=False)
-    ax.set_ylim(len(summary) - 0.4, -0.6)
-    ax.grid(axis="y", color="0.92")
-
-
-def published(ax: Axes, x: Any, y: Any, label: str | None = "published") -> None:
-    """Mark a paper's values on our plot."""
-    ax.plot(x, y, "D", markersize=7, markerfacecolor="none", color=INK, label=label, zorder=5)
+def arrow(ax: Axes, start: Any, end: Any, gap: float = 9, **style: Any) -> None:
+    """An arrow in a diagram, which stops `gap` points short of both ends."""
+    look = {"arrowstyle": "-|>", "color": INK, "linewidth": 2, "shrinkA": gap, "shrinkB": gap}
+    ax.annotate("", tuple(end), tuple(start), arrowprops=look | style)

@@ -5,7 +5,8 @@ from scipy import stats
 
 import signalbook as sb
 from signalbook import alarms
-from signalbook.alarms import ablation, analysis, paper, search, society
+from signalbook.alarms import ablation, clusters, paper, readings, significance
+from signalbook.alarms.kernel import evolve
 from signalbook.alarms.profiling import (
     ALARM,
     DANGER,
@@ -17,7 +18,6 @@ from signalbook.alarms.profiling import (
     profile,
     transitions,
 )
-from signalbook.alarms.simulation import evolve
 from tests.alarms import oracle
 
 # With τ = dt, a neuron is a logic gate on the last step.
@@ -146,8 +146,8 @@ def test_the_papers_own_counts_have_no_gap():
         "dependent": np.isin(strategy, [REGULATORY, DEPENDENT_SAFETY]),
     }
     survival = np.repeat(np.vstack([paper.SURVIVAL, np.zeros((3, 3))]), counts, axis=0)
-    assert search.gap(search.numbers(labels, survival)) == pytest.approx(0)
-    assert search.gap(search.numbers(labels, survival + 0.1)) == pytest.approx(
+    assert readings.gap(readings.numbers(labels, survival)) == pytest.approx(0)
+    assert readings.gap(readings.numbers(labels, survival + 0.1)) == pytest.approx(
         0.1 * (9 / 14) ** 0.5
     )
 
@@ -156,11 +156,11 @@ def test_effect_sizes_are_scipys_statistics():
     chance = np.random.default_rng(0)
     groups = [chance.integers(0, 5, 20) + shift for shift in range(3)]
     u, h = stats.mannwhitneyu(*groups[:2]).statistic, stats.kruskal(*groups).statistic
-    assert analysis.superiority(*groups[:2]).value == pytest.approx(u / 400)
-    assert analysis.rank_variance(groups).value == pytest.approx((h - 2) / 57)
+    assert significance.superiority(*groups[:2]).value == pytest.approx(u / 400)
+    assert significance.rank_variance(groups).value == pytest.approx((h - 2) / 57)
 
 
 def test_silhouette_of_two_pairs_on_a_line():
     points, first = pd.DataFrame({"x": [0.0, 1, 10, 11]}), np.array([True, True, False, False])
     expected = 1 - (1 / 10.5 + 1 / 9.5) / 2
-    assert society.silhouette(points, first, ~first).value == pytest.approx(expected)
+    assert clusters.silhouette(points, first, ~first).value == pytest.approx(expected)

@@ -13,7 +13,7 @@ def test_output_changes_only_with_the_version():
     digest = hashlib.sha256()
     for change in ({}, {"sigmoid": "precise"}, {"fixed_trials": False}, *CHANGES):
         run = alarms.simulate(alarms.Params(generations=4, **change), 7)
-        trace = run.watch(5)
-        for array in (run.genome, run.history, trace.x, trace.outputs, transitions(run)):
+        recording = run.watch(5)
+        for array in (run.genome, run.history, recording.x, recording.outputs, transitions(run)):
             digest.update(array.tobytes())
     assert digest.hexdigest()[:16] == DIGESTS[alarms.ENGINE.version]

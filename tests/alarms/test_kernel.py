@@ -136,13 +136,15 @@ def test_an_agent_that_never_moves_survives_half_of_the_attacks():
 def test_playing_an_agent_its_own_calls_changes_nothing_and_silence_is_no_self():
     params = Params(permanent_death=False, self_delay=3)
     for genome in random_genomes(params, 6):
-        trace = play.record(params, genome, KEY, TRIALS[:32])
-        assert np.array_equal(play.record(params, genome, KEY, TRIALS[:32], trace.call).x, trace.x)
+        recording = play.record(params, genome, KEY, TRIALS[:32])
+        assert np.array_equal(
+            play.record(params, genome, KEY, TRIALS[:32], recording.call).x, recording.x
+        )
         deaf = play.record(params.replace(self_gain=0), genome, KEY, TRIALS[:32])
         assert np.array_equal(
-            play.record(params, genome, KEY, TRIALS[:32], 0 * trace.call).x, deaf.x
+            play.record(params, genome, KEY, TRIALS[:32], 0 * recording.call).x, deaf.x
         )
-        assert np.array_equal(trace.survived, play.survival(params, genome, KEY, TRIALS[:32]))
+        assert np.array_equal(recording.survived, play.survival(params, genome, KEY, TRIALS[:32]))
 
 
 @pytest.mark.slow

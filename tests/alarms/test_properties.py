@@ -48,9 +48,9 @@ def test_any_valid_parameters_give_a_sound_run_and_finite_tables(params, seed):
     )
     assert (run.history >= 0).all() and (run.history[:, 0] >= run.history[:, 1]).all()
     assert np.array_equal(run.genome, alarms.simulate(params, seed, prune=False).genome)
-    trace = run.watch()
-    assert ((trace.outputs >= 0) & (trace.outputs <= 1)).all()
-    assert abs(trace.move).max() <= params.speed * 1.001
+    recording = run.watch()
+    assert ((recording.outputs >= 0) & (recording.outputs <= 1)).all()
+    assert abs(recording.move).max() <= params.speed * 1.001
     made = {}
     for kind in alarms.ENGINE.tables:
         subject = run if kind.source is None else Stored(params, seed, made[kind.source.name])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from signalbook.altruism import Channel, Genomes, Hamilton, History, Params, Runs, simulate
+from signalbook.altruism import Channel, Genomes, Hamilton, Params, Runs, Trace, simulate
 from signalbook.kernels import chunks
 from signalbook.kernels.rng import stream
 
@@ -72,7 +72,7 @@ def test_a_light_that_is_always_on_tells_the_sector_and_one_that_is_off_tells_no
 
 def test_tables_sample_the_generations_that_they_name():
     run = simulate(Params(generations=12, population=8, cycles=50))
-    history, genomes = History().measure(run), Genomes(every=10).measure(run)
+    history, genomes = Trace().measure(run), Genomes(every=10).measure(run)
     assert history["generation"].tolist() == [1, 5, 10, 12]
     assert history["emission"][-1] == pytest.approx(Runs().measure(run)["emission"])
     bits = np.unpackbits(genomes["genome"], axis=1).reshape(3, 8, 96)

@@ -8,6 +8,7 @@ from statsmodels.stats.anova import AnovaRM
 
 from signalbook.altruism import analysis, anova, clusters, paper
 from signalbook.altruism.measures import slopes
+from signalbook.altruism.scoring import shares_of_food
 from signalbook.altruism.simulation import FAKE_KINSHIP
 
 
@@ -55,7 +56,10 @@ def test_the_brightest_are_chosen_by_mean_or_by_peak():
 
 def test_experiments_pool_whole_runs():
     runs = np.arange(9)[:, None, None] * np.ones((1, 5, 6))
-    assert [set(one.ravel()) for one in anova.experiments(runs)] == [{0, 1, 2, 3}, {4, 5, 6, 7}]
+    assert [set(one.ravel()) for one in anova.pooled(anova.fours(runs))] == [
+        {0, 1, 2, 3},
+        {4, 5, 6, 7},
+    ]
 
 
 def test_slopes_are_least_squares(emission):
@@ -63,7 +67,7 @@ def test_slopes_are_least_squares(emission):
 
 
 def test_the_papers_tables_follow_from_its_fitness():
-    np.testing.assert_allclose(analysis.shares_of_food(paper.FOODS), [paper.BENEFIT, paper.COST])
+    np.testing.assert_allclose(shares_of_food(paper.FOODS), [paper.BENEFIT, paper.COST])
     np.testing.assert_allclose(analysis.hamilton_table(), paper.HAMILTON, atol=1e-12)
 
 

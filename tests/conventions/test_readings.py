@@ -3,13 +3,13 @@
 import numpy as np
 
 from signalbook import conventions
-from signalbook.conventions import findings, readings
-from signalbook.conventions.experiments import FINALISTS, SHORTLIST
+from signalbook.conventions import analysis, readings
+from signalbook.conventions.readings import FINALISTS, SHORTLIST
 from signalbook.study import Study
 
 
 def test_the_shortlist_is_the_six_of_least_misfit():
-    assert set(findings.screened(Study("conventions"))["misfit"].nsmallest(6).index) == set(
+    assert set(analysis.screened(Study("conventions"))["misfit"].nsmallest(6).index) == set(
         SHORTLIST
     )
 

@@ -5,7 +5,7 @@ from numba import njit
 from scipy import stats
 
 from signalbook import groups
-from signalbook.groups.simulation import Population
+from signalbook.groups.population import Population
 from signalbook.groups.urns import Rule, discount, new_urns, read_shares
 from signalbook.kernels import chunks
 from signalbook.networks import Network
@@ -45,7 +45,7 @@ def shadow(params, rounds, rule=None):
     for round_ in range(rounds):
         population.play_until(round_ + 1)
         oracle.learn(links, strategies, tables, setting, *drawn(population))
-    run = population.snapshot()
+    run = groups.Run(params, 0, population.round, *population.shares())
     ours = np.r_[run.links.ravel(), run.strategies.ravel()]
     return ours, np.r_[oracle.shares(links).ravel(), oracle.shares(strategies).mean(0).ravel()]
 
@@ -89,7 +89,7 @@ def test_draws_follow_equations_1_and_2(changes, rounds):
     params = groups.Params(**{"agents": 40, "tremble": 0.03} | changes)
     population, agents = Population(params, 2), np.arange(params.agents)
     population.play_until(rounds)
-    run = population.snapshot()
+    run = groups.Run(params, 0, population.round, *population.shares())
     visits, plays = run.visit_chances().astype(float), run.strategy_chances().astype(float)
     # With learning switched off, every round samples the same weights.
     population._links, population._roles = frozen(population._links), [frozen(population._roles[0])]

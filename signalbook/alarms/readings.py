@@ -1,10 +1,9 @@
-"""How near a reading of the paper comes to its results.
+"""Readings of the paper: the open points, the designs that vary them, and the criterion of fit.
 
 The criterion is the root mean square gap over fourteen published numbers, all on a scale from 0
 to 1: the three strategy shares, the two dependency rates of Table 1 and the nine cells of Table 2.
 """
 
-from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
@@ -14,7 +13,46 @@ import pandas as pd
 from signalbook.alarms import paper
 from signalbook.alarms.profiling import MAIN, Classifier
 from signalbook.estimates import Estimate, bootstrap
+from signalbook.study import fractional
 
+# The open points that still let perfect agents evolve: the plainest reading, then another.
+FACTORS: dict[str, tuple[Any, Any]] = {
+    "channel": ("sum", "clipped"),
+    "reset_state": (False, True),
+    "steering": ("turn", "wheels"),
+    "turn": (1, 3),
+    "speed": (1, 0.5),
+}
+PLAINEST = {name: levels[0] for name, levels in FACTORS.items()}
+SINGLE_CHANGES: dict[str, dict[str, Any]] = {
+    "plainest reading": {},
+    "clipped channel": {"channel": "clipped"},
+    "positive τ": {"time_constant": "positive"},
+    "outputs read y": {"readout": "state"},
+    "reset after attacks": {"reset_state": True},
+    "two wheels": {"steering": "wheels"},
+    "speed and bearing": {"steering": "compass"},
+    "x and y velocity": {"steering": "velocity"},
+    "speed 0.3": {"speed": 0.3},
+    "speed 2": {"speed": 2},
+    "turn 0.3": {"turn": 0.3},
+    "turn 3": {"turn": 3},
+    "new trials each time": {"fixed_trials": False},
+    "late warning": {"warning_share": 0.5},
+    "survivor not warned": {"survivor_warned": False},
+    "death not permanent": {"permanent_death": False},
+    "first genes within ±1": {"initial_range": 1},
+    "new grid each attack": {"fixed_grid": False},
+}
+SCREEN = {label: PLAINEST | change for label, change in SINGLE_CHANGES.items()}
+# Half of the 32 combinations, in which no two-way interaction is confounded with a factor.
+FACTORIAL = {
+    "".join(map(str, picks)): {
+        name: levels[pick] for (name, levels), pick in zip(FACTORS.items(), picks, strict=True)
+    }
+    for picks in fractional(len(FACTORS), 4)
+}
+# The open points of the classifier.
 AXES: dict[str, tuple[Any, ...]] = {
     "output": ("calls", "voice"),
     "call_threshold": (1, 10, 30, 50),
@@ -55,12 +93,10 @@ def gap(ours: np.ndarray) -> float:
     return float(np.sqrt(np.mean((ours - PUBLISHED.to_numpy()) ** 2)))
 
 
-def search(
-    profiles: pd.DataFrame, agents: pd.DataFrame, candidates: Iterable[Classifier] | None = None
-) -> pd.DataFrame:
+def fit(profiles: pd.DataFrame, agents: pd.DataFrame) -> pd.DataFrame:
     """One row for each classifier, the nearest to the paper first."""
     columns = {name: values.to_numpy() for name, values in profiles.select_dtypes("number").items()}
-    survival, tried = agents[list(paper.ABLATED)].to_numpy(float), list(candidates or classifiers())
+    survival, tried = agents[list(paper.ABLATED)].to_numpy(float), classifiers()
     found = [numbers(one.classify(columns), survival) for one in tried]
     table = pd.DataFrame(one.plain() for one in tried).join(
         pd.DataFrame(found, columns=PUBLISHED.index)

@@ -1,0 +1,26 @@
+"""Readings of the paper: the open points, and guesses at what it leaves unreported."""
+
+from typing import Any
+
+RATES = [f"{of}_{name}" for name in ("discount", "tremble") for of in ("network", "strategy")]
+
+
+def rates(discount: float, tremble: float) -> dict[str, Any]:
+    return {"discount": discount, "tremble": tremble} | dict.fromkeys(RATES)
+
+
+READINGS: dict[str, dict[str, Any]] = {
+    "our reading": {},
+    "payoffs 0 to 1": {"role_payoffs": "mean"},
+    "discount each interaction": {"discounting": "each interaction"},
+    "one strategy a round": {"strategy_draws": "each round"},
+    "weights by role": {"strategy_vectors": "by role"},
+}
+# What might explain the published results that our reading misses. The paper gives 19/(N - 1) and
+# 0.19 for a link's starting weight, which agree; the alternatives are guesses.
+SUSPECTS: dict[str, Any] = READINGS | {
+    "link weights ÷ 10": {"link_weight": 1.9},
+    "strategy weights ÷ 10": {"strategy_weight": 0.5},
+    "strategy speed 10": {"strategy_speed": 10},
+    "discount and tremble 0.02": rates(0.02, 0.02),
+}
