@@ -33,7 +33,7 @@ sphinx:
     autodoc_typehints: none
     default_role: code
     # The papers' own figures are cited as "Fig.".
-    numfig_format: {figure: Figure %s}
+    numfig_format: {figure: Figure %s., table: Table %s.}
     html_context: {default_mode: auto}
     napoleon_use_ivar: true
     bibtex_reference_style: author_year

@@ -13,7 +13,18 @@ from signalbook.estimates import Estimate, mean, number
 from signalbook.study import Study
 
 Estimator = Callable[[Study], Estimate]
+UNSETTLED = "These runs do not settle it."
 VERDICTS = ("reproduced", "partly", "not reproduced", "inconclusive", "not testable")
+
+
+def _trimmed(value: float, spec: str, decimals: int = 0) -> str:
+    """A formatted number, without zeros at its end beyond so many decimals."""
+    text = number(value, spec)
+    if parts := re.fullmatch(r"(.*)\.(\d+)(%?)", text):
+        whole, digits, percent = parts.groups()
+        kept = max(0, decimals - 2 * len(percent))
+        return f"{whole}.{digits[:kept]}{digits[kept:].rstrip('0')}".rstrip(".") + percent
+    return text
 
 
 @dataclass(frozen=True)
@@ -37,13 +48,8 @@ class Value:
 
     def describe(self, spec: str) -> str:
         """The number in our format, without zeros that the paper did not print."""
-        text = number(self.value, spec)
-        if self.rounding and (parts := re.fullmatch(r"(.*)\.(\d+)(%?)", text)):
-            whole, decimals, percent = parts.groups()
-            printed = max(0, round(-log10(2 * self.rounding)) - 2 * len(percent))
-            decimals = decimals[:printed] + decimals[printed:].rstrip("0")
-            return f"{whole}.{decimals}".rstrip(".") + percent
-        return text
+        printed = round(-log10(2 * self.rounding)) if self.rounding else 0
+        return _trimmed(self.value, spec, printed)
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,7 @@ class Range:
         return self.low < ours.low and ours.high < self.high
 
     def describe(self, spec: str) -> str:
-        low, high = number(self.low, spec), number(self.high, spec)
+        low, high = (_trimmed(one, spec) for one in (self.low, self.high))
         if isfinite(self.high - self.low):
             return f"{low} to {high}"
         return f"above {low}" if isfinite(self.low) else f"below {high}"
@@ -94,11 +100,12 @@ class Claim:
 
 @dataclass(frozen=True)
 class Finding:
-    """A question that the paper leaves open, and the sentence that a study's data give for it."""
+    """A question that the paper leaves open. From a study's data, `answer` gives a reply in a few
+    words, and the evidence for it. Both must stay true when a reader changes the parameters."""
 
     id: str
     question: str
-    answer: Callable[[Study], str]
+    answer: Callable[[Study], tuple[str, str]]
     chapter: str = "extensions"
     headline: bool = False
 
@@ -122,6 +129,16 @@ def verdict(published: Value | Range | None, margin: float, ours: Estimate) -> s
     return "not reproduced"
 
 
+def _remark(claim: Claim, ours: Estimate) -> str:
+    """Why an estimate that may look right did not pass."""
+    stated = claim.published
+    if stated and not ours.high - ours.low <= claim.margin:
+        return f"wider than the margin of {_trimmed(claim.margin, claim.spec.lstrip('+'))}"
+    if isinstance(stated, Range) and stated.low < ours.value < stated.high:
+        return "" if stated.holds(ours) else "in the range, but not the whole interval"
+    return ""
+
+
 def score(study: Study) -> pd.DataFrame:
     """One row for each claim of the study's paper. Away from the paper, verdicts are None."""
     rows = []
@@ -138,6 +155,7 @@ def score(study: Study) -> pd.DataFrame:
                 "low": ours.low,
                 "high": ours.high,
                 "verdict": verdict(published, claim.margin, ours) if study.at_paper else None,
+                "remark": _remark(claim, ours) if study.at_paper else "",
                 "runs": ours.runs,
                 "margin": claim.margin,
                 "fitted": claim.fitted,

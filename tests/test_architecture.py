@@ -1,6 +1,11 @@
 import re
 
+import pytest
+from IPython.core.formatters import DisplayFormatter
+
 from signalbook import paths, registry
+from signalbook.settings import describe
+from tests.models import sizes
 
 
 def test_only_a_model_imports_itself():
@@ -11,8 +16,18 @@ def test_only_a_model_imports_itself():
             assert not re.search(pattern, source, re.MULTILINE), f"{path} imports {model}"
 
 
-def test_the_models_have_the_same_shape():
-    jobs = ("params", "kernel", "simulation", "measures", "experiments", "claims", "findings")
+def test_the_models_have_the_files_that_the_guide_lists():
+    guide = (paths.ROOT / "book/guide/contributing.md").read_text()
+    files = re.findall(r"^   \| `(\w+\.py)`", guide, re.MULTILINE)
+    assert len(files) > 10
     for model in registry.MODELS:
-        for job in (*jobs, "analysis", "figures"):
-            assert (paths.PACKAGE / model / f"{job}.py").exists(), f"{model} lacks {job}"
+        assert not [name for name in files if not (paths.PACKAGE / model / name).exists()], model
+
+
+@pytest.mark.parametrize("model", registry.MODELS)
+def test_a_run_shows_its_setting_and_measures_in_jupyter(model):
+    package = registry.load(model)
+    run = package.simulate(package.Params(**sizes(model).TINY), 3)
+    shown = DisplayFormatter().format(run)[0]
+    assert shown["text/plain"] == f"<{model} run: seed 3, {describe(run.params.departures())}>"
+    assert all(f"<th>{name}</th>" in shown["text/html"] for name in package.Runs().measure(run))

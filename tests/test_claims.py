@@ -40,7 +40,16 @@ def test_the_rule(published, ours, expected):
 
 def test_a_published_value_shows_only_its_own_digits():
     shown = [Value(0.87, 0.005), Value(0.39, 0.0005), Value(0.875, 0.005), Value(0.87)]
-    assert [one.describe(".2%") for one in shown] == ["87%", "39.0%", "87.5%", "87.00%"]
+    shown += [Range(0.8, 0.905), Range(low=0), Range(high=-0.1)]
+    assert [one.describe(".2%") for one in shown] == [
+        "87%",
+        "39.0%",
+        "87.5%",
+        "87%",
+        "80% to 90.5%",
+        "above 0%",
+        "below −10%",
+    ]
 
 
 @given(st.floats(-1, 1), st.floats(0.051, 10))

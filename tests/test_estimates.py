@@ -1,10 +1,12 @@
+from dataclasses import astuple
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
 from signalbook.channel import channel_measures, information
-from signalbook.estimates import Estimate, difference, mean, ratio, summarise
+from signalbook.estimates import Estimate, Regression, difference, mean, number, ratio, summarise
 
 
 def test_intervals_match_scipy():
@@ -47,6 +49,29 @@ def test_too_few_runs_claim_nothing():
 
 def test_formatting():
     assert f"{Estimate(-0.0001, -0.02, 0.018):.0%}" == "0% [−2%, 2%]"
+
+
+def test_powers_of_ten_are_written_out():
+    assert [number(one, ".2g") for one in (2.1e-5, -1e-126, 1e9)] == [
+        "2.1×10⁻⁵",
+        "−1×10⁻¹²⁶",
+        "10⁹",
+    ]
+
+
+def test_an_interval_stops_where_the_runs_pile_up():
+    assert mean([0.0] * 9 + [0.3]).low == 0
+    assert mean([1.0] * 9 + [0.7]).high == 1
+    assert mean([-0.01] + [0.0] * 8 + [0.3]).low < 0
+    assert mean([1] * 9 + [0]).high > 1  # a count can go higher
+
+
+def test_a_regression_counts_runs_and_not_rows():
+    # With one value in each run, however often repeated, its intercept is Student's interval.
+    values = np.random.default_rng(0).normal(size=8)
+    rows = pd.DataFrame({"seed": np.arange(8).repeat(50), "y": values.repeat(50)})
+    assert astuple(Regression("y ~ 1", rows)["Intercept"]) == pytest.approx(astuple(mean(values)))
+    assert Regression("y ~ 1", rows[:100])["Intercept"].runs == 0
 
 
 def test_summarise_keeps_the_order_of_the_groups():

@@ -1,5 +1,6 @@
 import shutil
 
+import numpy as np
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import pytest
@@ -8,7 +9,7 @@ import signalbook as sb
 from signalbook import audit, groups, paths, registry
 from signalbook.claims import score
 from signalbook.groups import experiments
-from signalbook.study import Experiment, grid
+from signalbook.study import Experiment, fractional, grid
 
 
 @pytest.mark.parametrize("model", registry.MODELS)
@@ -70,3 +71,10 @@ def test_an_audit_notices_missing_results(book):
     shutil.rmtree(book.parent)
     with pytest.raises(sb.RunError, match="6 of the book's runs are not in"):
         CHECKS["verify"]()
+
+
+@pytest.mark.parametrize(("factors", "bits"), [(5, 4), (8, 4), (13, 5)])
+def test_a_fractional_design_confounds_no_factor_with_one_or_two_others(factors, bits):
+    signs = 2 * np.array(fractional(factors, bits)) - 1
+    np.testing.assert_array_equal(signs.T @ signs, 2**bits * np.eye(factors))
+    assert not np.einsum("ri,rj,rk->ijk", signs, signs, signs).any()

@@ -15,11 +15,11 @@ from signalbook.alarms.clusters import features
 from signalbook.alarms.measures import UNSELECTED, agents_of
 from signalbook.alarms.play import survival
 from signalbook.alarms.profiling import MAIN, Classifier, by_input
-from signalbook.alarms.readings import AXES
 from signalbook.estimates import Estimate, difference, exact, mean
 from signalbook.study import Study
 
 COMPETENT = 0.5  # the fitness of a pair whose sentinel always escapes
+SPECIFIC = 0.25  # halfway to calling for one predator in one cover only
 TESTED_ON = "training"  # the paper's Full condition scores 1.0, as only these trials guarantee
 
 
@@ -71,35 +71,15 @@ def medoids(study: Study, experiment: str) -> dict[str, Agent]:
     }
 
 
-def threshold_variants() -> dict[str, Classifier]:
-    """Our classifier with one threshold or reading changed at a time."""
-    base = Classifier()
-    changes = AXES | {
-        "call_change": (1, 25, 50, 100, 200),
-        "movement_threshold": (0.1, 0.5, 1, 2, 10),
-    }
-    return {"our classifier": base} | {
-        f"{name}={value}": base.replace(**{name: value})
-        for name, values in changes.items()
-        for value in values
-        if value != getattr(base, name)
-    }
-
-
-def threshold_steps(study: Study, experiment: str) -> list[Estimate]:
-    """The two steps down in NoSelf, from safety to alarm to self-regulatory callers, as each
-    numerical threshold varies."""
+def threshold_gaps(study: Study, experiment: str) -> list[Estimate]:
+    """The two gaps in NoSelf, from safety to alarm to self-regulatory callers, as each numerical
+    threshold varies."""
+    classifiers = readings.variants(readings.THRESHOLDS).values()
     return [
         difference(*(of(frame, one, "NoSelf") for one in pair))
-        for label, classifier in threshold_variants().items()
-        if label.startswith(("our", "call_", "movement_threshold"))
-        for frame in [agents(study, experiment, classifier=classifier)]
+        for frame in (agents(study, experiment, classifier=one) for one in classifiers)
         for pair in (MAIN[:2], MAIN[1:])
     ]
-
-
-def weakest_step(study: Study, experiment: str) -> Estimate:
-    return min(threshold_steps(study, experiment), key=lambda step: step.low)
 
 
 def calls_unwarned(study: Study, experiment: str, strategy: str) -> np.ndarray:
@@ -149,7 +129,9 @@ def competent(runs: pd.DataFrame) -> pd.DataFrame:
 
 def hearing_runs(study: Study) -> pd.DataFrame:
     """Runs that evolved with each kind of hearing; `loss` is NoSelf's, for the selected ones."""
-    runs = pd.concat([study.runs("probes").assign(condition="paper"), study.runs("hearing")])
+    runs = pd.concat(
+        [study.runs("probes").assign(condition="ordinary hearing"), study.runs("hearing")]
+    )
     selected = runs["strategy"] != UNSELECTED
     return runs.assign(loss=(runs["Full"] - runs["NoSelf"]).where(selected))
 

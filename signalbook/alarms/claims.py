@@ -138,7 +138,7 @@ CALL_RATES = tuple(
     Claim(
         f"{IDS[strategy]}_{role}_{place}",
         "Figs. 3, 4",
-        f"Call rate of {NAMES[strategy]}: the {role} in {place} cover",
+        f"Call rate of all {NAMES[strategy]}, as {role} in {place} cover (the paper shows one)",
         published,
         0.3,
         calling(strategy, role, place),
@@ -210,7 +210,7 @@ CLAIMS = (
     Claim(
         "times",
         "Table 1",
-        "The ratio of those two rates",
+        "Dependence on self-hearing: callers during threat ÷ callers from safety",
         Value(4.5, 0.05, 96, null=1),
         8,
         between("dependent", "threat", "safety", _times),
@@ -228,7 +228,7 @@ CLAIMS = (
     Claim(
         "quiet_both",
         "Results",
-        "Undifferentiated agents that respond to both transitions",
+        "Undifferentiated agents that respond to both changes of cover (our definition)",
         share(2, 12),
         0.5,
         average("response == 'both'", QUIET, "transitions"),
@@ -237,7 +237,7 @@ CLAIMS = (
     Claim(
         "quiet_safety",
         "Results",
-        "Undifferentiated agents that respond on reaching safety",
+        "Undifferentiated agents that respond only on reaching safety (our definition)",
         share(2, 12),
         0.5,
         average("response == 'into safety'", QUIET, "transitions"),
@@ -246,7 +246,7 @@ CLAIMS = (
     Claim(
         "quiet_neither",
         "Results",
-        "Undifferentiated agents that respond to neither",
+        "Undifferentiated agents that respond to neither change of cover (our definition)",
         share(8, 12),
         0.5,
         average("response == 'neither'", QUIET, "transitions"),
@@ -284,6 +284,14 @@ CLAIMS = (
         ".0%",
     ),
     Claim(
+        "switching",
+        "Fig. 4",
+        "A self-regulatory caller's calls and movement switch together (no measure is given)",
+        None,
+        0,
+        lambda _: Estimate(),
+    ),
+    Claim(
         "into_safety",
         "Transitions",
         "Callers from safety that respond only on reaching safety",
@@ -295,7 +303,7 @@ CLAIMS = (
     Claim(
         "usual_response",
         "Transitions",
-        "The lead of that response over their next most common",
+        "Callers from safety most often respond on reaching safety: its lead over the next response",
         ABOVE,
         0.5,
         usual_safety_response,
@@ -313,7 +321,7 @@ CLAIMS = (
     Claim(
         "unresponsive",
         "Transitions",
-        "The remaining agents that respond in neither direction",
+        "Agents of neither timing that respond to no change of cover (our definition)",
         share(11, 16, null=0.5),
         0.5,
         average("response == 'neither'", "timing in ['danger', 'none']", "transitions"),
@@ -375,9 +383,9 @@ CLAIMS = (
     Claim(
         "ordering",
         "Limitations",
-        "The order in NoSelf persists as thresholds vary: its least certain step",
+        "The order of the strategies under NoSelf holds at other thresholds: its weakest gap",
         ABOVE,
         0.3,
-        lambda study: analysis.weakest_step(study, "baseline"),
+        lambda study: min(analysis.threshold_gaps(study, "baseline"), key=lambda gap: gap.low),
     ),
 )

@@ -25,9 +25,10 @@ RUNS = 2000
 SEARCH = 100_000  # seeds from here on chose our reading; those that score it start at 0
 CLASSIFIED = (Genomes(), Profiles(), Strategies(), Ablations())
 
+LATE = "self-hearing 20 steps late"
 HEARING: dict[str, dict[str, Any]] = {
     "no self-hearing": {"self_gain": 0},
-    "delay 20": {"self_delay": 20},
+    LATE: {"self_delay": 20},
     "graded call": {"graded": True},
 }
 

@@ -10,11 +10,23 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from signalbook.alarms import paper
-from signalbook.alarms.profiling import MAIN
+from signalbook.alarms.analysis import SPECIFIC
+from signalbook.alarms.profiling import MAIN, Classifier
 from signalbook.alarms.simulation import Run
 from signalbook.estimates import number, summaries, summarise
 from signalbook.pages.plots import MARKERS, curve, forests, published
-from signalbook.pages.theme import BLUE, GREEN, GREY, INK, PURPLE, RED, canvas, dot, legend, percent
+from signalbook.pages.theme import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    RED,
+    SKY,
+    canvas,
+    dot,
+    legend,
+    percent,
+)
 
 OTHER = "other"
 COLOURS = dict(zip((*MAIN, OTHER), (BLUE, GREEN, RED, GREY), strict=True))
@@ -31,13 +43,13 @@ def _scatter(ax: Axes, x: Any, y: Any, strategies: Any) -> None:
     kinds = np.where(np.isin(strategies, MAIN), strategies, OTHER)
     for kind, colour in COLOURS.items():
         xs, ys = (np.asarray(one)[kinds == kind] for one in (x, y))
-        ax.scatter(xs, ys, s=20, color=colour, marker=SHAPES[kind], alpha=0.75, ec="white", lw=0.3)
+        ax.scatter(xs, ys, s=32, color=colour, marker=SHAPES[kind], alpha=0.8, ec=INK, lw=0.3)
 
 
 def history(run: Run) -> tuple[Figure, pd.DataFrame]:
-    data = pd.DataFrame(run.history, columns=["best genome", "last parent"])
+    data = pd.DataFrame(run.history, columns=["best genome", "weakest parent"])
     figure, ax = canvas(height=2.8)
-    for name, colour in (("last parent", GREY), ("best genome", INK)):
+    for name, colour in (("weakest parent", GREY), ("best genome", INK)):
         ax.step(data.index, data[name], where="post", color=colour, label=name)
     ax.set(xlabel="generation", ylabel="fitness F", ylim=(0, 1.04))
     ax.legend(loc="upper left")
@@ -67,10 +79,10 @@ def landscape(agents: pd.DataFrame) -> Figure:
     """Fig. 2."""
     figure, ax = canvas(height=3.8)
     _scatter(ax, agents["total_calls"], agents["discrimination"], agents["strategy"])
-    ax.axhline(1, color=GREY, lw=0.8, ls=":")
+    ax.axhline(Classifier().movement_threshold, color=INK, lw=1, ls=":")
     ax.set(xlabel="calls in the three conditions, of 300 steps", yscale="symlog")
     ax.yaxis.set_major_formatter(lambda value, _: number(value))
-    ax.set_ylabel("unsafe − safe movement,\nwithout self-hearing")
+    ax.set_ylabel("unsafe − safe movement,\nwithout self-hearing (log-like scale)")
     _key(figure, COLOURS)
     return figure
 
@@ -128,12 +140,24 @@ def classifier_fits(found: pd.DataFrame) -> Figure:
     worst_first = found.dropna().iloc[::-1]
     dots = ax.scatter(worst_first[x], worst_first[y], 14, worst_first["gap"], cmap="viridis", lw=0)
     figure.colorbar(dots, ax=ax, label="gap to the paper")
+    ours = found[
+        (found[list(Classifier.model_fields)] == pd.Series(Classifier().plain())).all(axis=1)
+    ]
+    ax.plot(
+        ours[x],
+        ours[y],
+        "o",
+        markersize=11,
+        color=INK,
+        markerfacecolor="none",
+        label="our classifier",
+    )
     published(ax, np.divide(*paper.DEPENDENT["threat"]), paper.SURVIVAL[2, 0])
     ax.set(
         xlabel="threat callers that depend on self-hearing",
         ylabel="NoSelf of self-regulatory callers",
     )
-    figure.legend(loc="outside upper center")
+    legend(figure)
     return figure
 
 
@@ -142,6 +166,7 @@ def reference(agents: pd.DataFrame) -> Figure:
     kinds = agents["strategy"].where(agents["strategy"].isin(MAIN), OTHER)
     parts = [agents.loc[kinds == kind, "reference"] for kind in COLOURS]
     ax.hist(parts, np.arange(-0.025, 1.05, 0.05), stacked=True, color=list(COLOURS.values()))
+    ax.axvline(SPECIFIC, color=INK, lw=1, ls=":")
     ax.set(xlabel="change in call rate with the predator", ylabel="agents")
     _key(figure, COLOURS)
     return figure
@@ -150,9 +175,9 @@ def reference(agents: pd.DataFrame) -> Figure:
 def sizes(runs: pd.DataFrame, competent: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
     """What evolves, and how much it relies on self-hearing, against the number of neurons."""
     figure, (left, right) = canvas(1, 2, 3, sharex=True)
-    runs, plotted = runs.assign(competent=runs.index.isin(competent.index)), []
+    runs, plotted = runs.assign(**{"sentinel escapes": runs.index.isin(competent.index)}), []
     for ax, rows, measure, colour in (
-        (left, runs, "competent", GREY),
+        (left, runs, "sentinel escapes", GREY),
         (left, runs, "perfect", INK),
         (right, competent, "reliance", INK),
     ):
@@ -165,7 +190,7 @@ def sizes(runs: pd.DataFrame, competent: pd.DataFrame) -> tuple[Figure, pd.DataF
     left.set(ylabel="share of runs", ylim=(0, 1))
     left.legend(loc="center right")
     right.axhline(0, color=GREY, lw=0.8)
-    right.set_ylabel("survival added by self-hearing")
+    right.set_ylabel("survival added\nby self-hearing")
     return figure, pd.concat(plotted)
 
 
@@ -212,10 +237,10 @@ def cross_play(pairs: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
     )
     left.set(xlabel="", ylabel="", title="Mean survival")
     bins = np.linspace(0, 1, 21)
-    for alike, label, colour in ((True, "same predator", PURPLE), (False, "different", GREY)):
+    for alike, label, colour in ((True, "same predator", SKY), (False, "different", GREY)):
         chosen = pairs.loc[pairs["same_code"] == alike, "mixed"]
         right.hist(chosen, bins, color=colour, alpha=0.7, label=label)
-    right.set(xlabel="survival", ylabel="pairs", title="By what each calls for")
+    right.set(xlabel="survival", ylabel="pairs", title="By the predator called for")
     right.margins(y=0.3)
     right.legend(loc="upper left")
     return figure, data

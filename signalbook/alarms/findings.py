@@ -3,51 +3,54 @@
 import numpy as np
 
 from signalbook.alarms import analysis, clusters, paper
-from signalbook.alarms.analysis import of
+from signalbook.alarms.analysis import SPECIFIC, of
+from signalbook.alarms.experiments import LATE
 from signalbook.alarms.measures import UNSELECTED
 from signalbook.alarms.profiling import ALARM, MAIN, REGULATORY, SAFETY
-from signalbook.claims import Finding
-from signalbook.estimates import Estimate, bootstrap, difference, mean, number, ratio
+from signalbook.claims import UNSETTLED, Finding
+from signalbook.estimates import Estimate, Regression, difference, mean, number, ratio
 from signalbook.study import Study
 
-SPECIFIC = 0.25  # halfway to calling for one predator in one cover only
 
-
-def readings(study: Study) -> str:
+def across_readings(study: Study) -> tuple[str, str]:
     fits = analysis.classifier_fits(study).dropna()
     safety, regulatory = (fits[f"{one} NoSelf"] for one in (SAFETY, REGULATORY))
-    frame = analysis.agents(study, "controls")
-    lead = difference(*(of(frame, one, "NoSelf") for one in (SAFETY, REGULATORY)))
-    return (
+    ours, theirs = (
+        of(analysis.agents(study, "controls"), REGULATORY, "NoSelf"),
+        paper.SURVIVAL[2, 0],
+    )
+    holds, typical = (safety > regulatory).mean() > 0.9, regulatory.quantile()
+    reply = "Its size does; its direction hardly." if typical > mean(ours).high else "Hardly."
+    return reply if holds else "Yes." if len(fits) else UNSETTLED, (
         f"Without self-hearing, safety callers outlive self-regulatory ones under "
-        f"{(safety > regulatory).sum()} of {len(fits)} readings of the classifier; under ours, by "
-        f"{lead:.2f}. Self-regulatory survival runs from {number(regulatory.min(), '.2f')} to "
-        f"{number(regulatory.max(), '.2f')} with the reading, where the paper has "
-        f"{paper.SURVIVAL[2, 0]:.2f}."
+        f"{(safety > regulatory).sum()} of {len(fits)} classifiers. Self-regulatory callers then "
+        f"survive {mean(ours):.2f} of attacks under our fitted classifier, and "
+        f"{number(typical, '.2f')} under the median one; {(regulatory <= theirs).sum()} "
+        f"classifiers reach the paper's {theirs:.2f}."
     )
 
 
-def generalisation(study: Study) -> str:
-    controls = study.table("controls", "controls")
+def generalisation(study: Study) -> tuple[str, str]:
+    perfect = mean(study.table("controls", "controls")["fresh_fitness"] == 1)
     fresh = analysis.agents(study, "controls", "fresh")
-    return (
-        f"On as many new trials as they trained on, {mean(controls['fresh_fitness'] == 1):.0%} of "
-        f"the selected alarm-calling pairs are perfect. Their mean survival on new trials is "
-        f"{mean(fresh['Full']):.2f}."
+    return perfect.versus(0.5, "Most are.", "Most are not.", UNSETTLED), (
+        f"On as many new trials as they trained on, {perfect:.0%} of the selected pairs are "
+        f"perfect. Their mean survival on new trials is {mean(fresh['Full']):.2f}."
     )
 
 
-def reference(study: Study) -> str:
+def reference(study: Study) -> tuple[str, str]:
     frame = analysis.agents(study, "controls")
     frame["specific"] = abs(analysis.reference(study.table("controls", "profiles"))) > SPECIFIC
-    return (
-        f"In {mean(frame['specific']):.0%} of the selected agents, calling depends on which cover "
-        f"is safe, which the paper's profiling averages away. That includes "
+    share = mean(frame["specific"])
+    return share.versus(0.5, "Most do, at least in part.", "Most do not.", UNSETTLED), (
+        f"In {share:.0%} of the selected agents, calling depends on which cover is safe, which the "
+        f"paper's profiling averages away. That includes "
         f"{mean(of(frame, SAFETY, 'specific')):.0%} of the safety callers."
     )
 
 
-def feedback(study: Study) -> str:
+def feedback(study: Study) -> tuple[str, str]:
     rows = analysis.with_strategy(study, "controls", "controls")
     rows = rows[rows["strategy"] == REGULATORY]
     constant, playback = (
@@ -55,40 +58,34 @@ def feedback(study: Study) -> str:
         for one in ("constant", "playback")
     )
     rest = mean(rows["own_call"] - rows["constant"])
-    need = rest.versus(0, "is better still", "is worse", "is not clearly different")
-    return (
+    own = "A steady sound helps, and its own call more." if constant.low > 0 else "Its own call."
+    return rest.versus(0, own, "A steady sound does better.", UNSETTLED), (
         f"A steady hum in place of its own call gives a self-regulatory caller back {constant:.0%} "
         f"of what it loses without self-hearing, and a recording from another trial "
-        f"{playback:.0%}. "
-        f"Against the hum, its own live call {need}: {rest:+.2f} in survival."
+        f"{playback:.0%}. Against the hum, its live call changes survival by {rest:+.2f}."
     )
 
 
-def stability(study: Study) -> str:
+def stability(study: Study) -> tuple[str, str]:
     frame = analysis.agents(study, "stable")
     lead = difference(*(of(frame, one, "NoSelf") for one in (SAFETY, REGULATORY)))
-    return (
-        f"The Euler steps of {mean(study.table('controls', 'controls')['diverges']):.0%} of the "
-        f"selected agents diverge. With time constants kept positive, "
+    return lead.versus(0, "No.", "It may.", UNSETTLED), (
+        f"In {mean(study.table('controls', 'controls')['diverges']):.0%} of the selected agents, "
+        f"some neuron is unstable. With time constants kept positive, "
         f"{mean(study.runs('stable')['perfect']):.0%} of runs are perfect, and without "
         f"self-hearing safety callers lead self-regulatory ones by {lead:.2f} in survival."
     )
 
 
-def memory(study: Study) -> str:
+def memory(study: Study) -> tuple[str, str]:
     rows = analysis.competent(study.runs("neurons"))
-    slope = bootstrap(
-        lambda x, y: np.cov(x, y)[0, 1] / x.var(ddof=1),
-        np.log2(rows["neurons"]),
-        rows["reliance"],
-        paired=True,
-    )
+    slope = Regression("reliance ~ doublings", rows.assign(doublings=np.log2(rows["neurons"])))
     few, many = (mean(rows.loc[rows["neurons"] == one, "reliance"]) for one in (2, 20))
-    trend = slope.versus(0, "grows", "shrinks", "shows no clear trend")
-    return (
+    reply = "No: large ones use it too." if many.low > 0 else UNSETTLED
+    return "Large ones rely on it less." if slope["doublings"].high < 0 else reply, (
         f"Where partners are inaudible, self-hearing adds {few:.2f} to the survival of agents "
-        f"with 2 neurons and {many:.2f} with 20. Reliance on it {trend} with size: "
-        f"{slope:+.3f} for each doubling."
+        f"with 2 neurons and {many:.2f} with 20. Each doubling of the network changes that by "
+        f"{slope['doublings']:+.3f}."
     )
 
 
@@ -100,98 +97,101 @@ def _harm(study: Study, impairment: str, level: float, strategy: str) -> np.ndar
     return (rows.loc[rows["impairment"] == "none", "survival"] - impaired["survival"]).to_numpy()
 
 
-def fidelity(study: Study) -> str:
+def fidelity(study: Study) -> tuple[str, str]:
     late, faint = (
-        mean(_harm(study, kind, level, REGULATORY))
+        _harm(study, kind, level, REGULATORY)
         for kind, level in (("delay", 20), ("attenuation", 0.5))
     )
-    return (
-        f"Hearing itself 20 steps late costs a self-regulatory caller {late:.2f} in survival. "
-        f"Hearing itself at half volume costs it {faint:.2f}."
+    replies = "Volume matters more than timing.", "Timing matters more than volume.", UNSETTLED
+    return mean(faint - late).versus(0, *replies), (
+        f"Hearing itself 20 steps late costs a self-regulatory caller {mean(late):.2f} in "
+        f"survival. Hearing itself at half volume costs it {mean(faint):.2f}."
     )
 
 
-def masking(study: Study) -> str:
+def masking(study: Study) -> tuple[str, str]:
     quiet, loud = (
         difference(*(_harm(study, kind, 0.5, one) for one in (REGULATORY, SAFETY)))
         for kind in ("masking", "loud masking")
     )
-
-    def worse(gap: Estimate) -> str:
-        more = gap.versus(0, "more than", "less than", "not clearly more or less than")
-        return f"self-regulatory callers {more} safety callers ({gap:+.2f} in survival lost)"
-
+    words = "does", "does not", "does not clearly"
     return (
-        f"Noise that silences half of all calls hurts {worse(quiet)}. "
-        f"Noise that sounds like a call hurts {worse(loud)}."
+        f"Noise that drowns calls {quiet.versus(0, *words)}; "
+        f"noise that sounds like one {loud.versus(0, *words)}."
+    ), (
+        f"With half of all steps masked, the survival that self-regulatory callers lose, minus "
+        f"that which safety callers lose, is {quiet:+.2f} with the first kind and {loud:+.2f} "
+        "with the second."
     )
 
 
-def mixed(study: Study) -> str:
+def mixed(study: Study) -> tuple[str, str]:
     pairs = analysis.cross_play(study, "probes")
     pairs = pairs[pairs["first"] == pairs["second"]]  # so that no agent counts twice
-    alike, unlike = (mean(pairs.loc[pairs["same_code"] == one, "mixed"]) for one in (True, False))
-    return (
-        f"Two agents with the same strategy from different runs survive {alike:.2f} of attacks if "
-        f"they call more for the same predator, and {unlike:.2f} if not. With their own clones "
-        f"they survive {mean(pairs['clonal']):.2f}."
+    alike, unlike = (pairs.loc[pairs["same_code"] == one, "mixed"] for one in (True, False))
+    shared = difference(alike, unlike).low > 0
+    return "Better if they call for the same predator." if shared else UNSETTLED, (
+        f"Two agents with the same strategy from different runs survive {mean(alike):.2f} of "
+        f"attacks if they call more for the same predator, and {mean(unlike):.2f} if not. With "
+        f"their own clones they survive {mean(pairs['clonal']):.2f}."
     )
 
 
-def _evolved(study: Study, condition: str) -> str:
-    runs = analysis.hearing_runs(study)
-    ours, usual = (runs.loc[runs["condition"] == one, "perfect"] for one in (condition, "paper"))
-    change = difference(ours, usual).versus(0, "more than", "fewer than", "not clearly unlike")
-    return (
-        f"{mean(ours):.1%} of runs are perfect, "
-        f"{change} the {mean(usual):.1%} with ordinary hearing"
-    )
+def _evolved(study: Study, condition: str) -> tuple[Estimate, str]:
+    """How much more often some kind of hearing gives a perfect run, and that in words."""
+    ours, usual = study.runs("hearing", condition)["perfect"], study.runs("probes")["perfect"]
+    words = f"{mean(ours):.0%} of runs evolve a perfect pair, against {mean(usual):.0%} otherwise"
+    return difference(ours, usual), words
 
 
-def _regulatory(study: Study, condition: str) -> str:
+def _regulatory(study: Study, condition: str) -> Estimate:
     strategies = study.runs("hearing", condition)["strategy"]
-    share = mean(strategies[strategies != UNSELECTED] == REGULATORY)
-    return f"Of their selected agents, {share:.0%} are self-regulatory."
+    return mean(strategies[strategies != UNSELECTED] == REGULATORY)
 
 
-def deaf(study: Study) -> str:
-    outcome = _evolved(study, "no self-hearing")
-    return f"When agents evolve unable to hear their own calls, {outcome}."
+def deaf(study: Study) -> tuple[str, str]:
+    gain, words = _evolved(study, "no self-hearing")
+    reply = gain.versus(0, "No, it gets in the way.", "Yes.", UNSETTLED)
+    return reply, f"When agents cannot hear their own calls, {words}."
 
 
-def evolved_delay(study: Study) -> str:
-    return (
-        f"When agents evolve hearing themselves 20 steps late, {_evolved(study, 'delay 20')}. "
-        + _regulatory(study, "delay 20")
+def evolved_delay(study: Study) -> tuple[str, str]:
+    words, share = _evolved(study, LATE)[1], _regulatory(study, LATE)
+    return "Yes." if share.value > 0 else "Not in these runs.", (
+        f"When agents hear themselves 20 steps late, {words}. "
+        f"Of the selected agents, {share:.0%} are self-regulatory."
     )
 
 
-def graded(study: Study) -> str:
-    return (
-        f"With a graded call, {_evolved(study, 'graded call')}. {_regulatory(study, 'graded call')}"
+def graded(study: Study) -> tuple[str, str]:
+    (gain, words), share = _evolved(study, "graded call"), _regulatory(study, "graded call")
+    return gain.versus(0, "More runs succeed.", "Fewer runs succeed.", UNSETTLED), (
+        f"With a graded call, {words}. Of the selected agents, {share:.0%} are self-regulatory."
     )
 
 
-def audience(study: Study) -> str:
+def audience(study: Study) -> tuple[str, str]:
     rates = analysis.sentinel_calling(study)
     regulatory, safety = (
         ratio(*(rates.loc[rates["strategy"] == kind, one] for one in ("NoSocial", "Full")))
         for kind in (REGULATORY, SAFETY)
     )
     lone = mean(analysis.competent(study.runs("alone"))["reliance"] > 0.1)
-    return (
+    yes = "Yes, but so do safety callers." if safety.low > 0.5 else "Yes."
+    return regulatory.versus(0.5, yes, "Much less.", UNSETTLED), (
         f"With no audible partner, self-regulatory sentinels call {regulatory:.2f} times as much "
         f"as with one, and safety callers {safety:.2f} times. Of sentinels that evolved to escape "
         f"with nobody to hear them, {lone:.0%} lose over 0.1 in survival without their own call."
     )
 
 
-def real_clusters(study: Study) -> str:
-    points = clusters.features(study.table("probes", "behaviour"))
+def real_clusters(study: Study) -> tuple[str, str]:
+    features = clusters.features(study.table("probes", "behaviour"))
     labels = study.table("probes", "strategies")["strategy"].to_numpy(str)
-    timing = clusters.silhouette(points, labels == SAFETY, np.isin(labels, MAIN[1:]))
-    dependence = clusters.silhouette(points, labels == ALARM, labels == REGULATORY)
-    return (
+    timing = clusters.silhouette(features, labels == SAFETY, np.isin(labels, MAIN[1:]))
+    dependence = clusters.silhouette(features, labels == ALARM, labels == REGULATORY)
+    reply = "Clusters." if min(timing.low, dependence.low) > 0.5 else UNSETTLED
+    return "A continuum." if max(timing.high, dependence.high) < 0.5 else reply, (
         f"On a scale where 0 is intermingled and 1 is fully apart, safety callers stand "
         f"{timing:.2f} from agents that call during threat, and alarm indicators stand "
         f"{dependence:.2f} from self-regulatory callers."
@@ -202,7 +202,7 @@ FINDINGS = (
     Finding(
         "readings",
         "Does self-regulatory calling depend on how agents are classified?",
-        readings,
+        across_readings,
         "robustness",
     ),
     Finding(

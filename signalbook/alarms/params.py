@@ -1,4 +1,4 @@
-"""The parameters of one evolutionary run."""
+"""The parameters of Nunley (2026)."""
 
 from typing import Literal, Self
 
@@ -11,7 +11,7 @@ WORLD = 10.0  # the side of the torus
 
 
 class Params(Parameters):
-    """Pairs of clonal CTRNN agents that evolve to survive predators (Nunley, 2026)."""
+    """Pairs of clones, each a small neural network, that evolve to survive predators."""
 
     # Evolution
     generations: int = parameter(150, "Generations after the first.", ge=0, le=100_000)
@@ -28,8 +28,8 @@ class Params(Parameters):
     trials: int = parameter(20, "Trials in one evaluation.", ge=1, le=200)
     fixed_trials: bool = parameter(
         True,
-        "The paper's trials are “randomized”. Ours are drawn once for a run; otherwise, for each "
-        "evaluation.",
+        "The paper's trials are “randomized”. If true, they are drawn once for a run; if not, for "
+        "each evaluation.",
         "fitted",
     )
     worst_weight: float = parameter(
@@ -48,17 +48,19 @@ class Params(Parameters):
     )
     fixed_grid: bool = parameter(
         True,
-        "One grid for a trial; otherwise, one for each attack. Both covers are always present.",
+        "If true, one grid lasts a trial; if not, an attack. Both covers are always present.",
         "reading",
     )
     fixed_sentinel: bool = parameter(
-        False, "One sentinel for a trial; the paper draws the role for each cycle."
+        False, "If true, one sentinel lasts a trial. The paper draws the role for each cycle."
     )
     permanent_death: bool = parameter(
-        True, "The eliminated stay dead and silent; otherwise, they miss one point.", "reading"
+        True,
+        "If true, the caught stay dead and silent; if not, they lose only that attack.",
+        "reading",
     )
     survivor_warned: bool = parameter(
-        True, "A lone survivor is always the sentinel; otherwise, half of the time.", "fitted"
+        True, "If true, a lone survivor is always the sentinel; if not, half of the time.", "fitted"
     )
     steering: Literal["turn", "wheels", "compass", "velocity"] = parameter(
         "turn",
@@ -90,7 +92,9 @@ class Params(Parameters):
         "firing", "The outputs read σ(y + θ), or y itself.", "fitted"
     )
     reset_state: bool = parameter(
-        False, "States return to zero after each attack, not only between trials.", "fitted"
+        False,
+        "If true, states return to zero after each attack, and not only between trials.",
+        "fitted",
     )
     sigmoid: Literal["fast", "precise"] = parameter(
         "fast", "σ to within 3·10⁻⁵, or to within single precision.", "reading"
@@ -117,10 +121,12 @@ class Params(Parameters):
     noise_level: float = parameter(
         0.0, "What is heard in place of a masked call: 1 is a full call.", "extension", ge=0, le=1
     )
-    graded: bool = parameter(False, "Calls are sent as they are, not rounded.", "extension")
+    graded: bool = parameter(
+        False, "If true, calls are sent as they are, not rounded.", "extension"
+    )
 
     @model_validator(mode="after")
-    def _can_breed(self) -> Self:
+    def _consistent(self) -> Self:
         if self.parents > self.population:
             raise ValueError(f"parents should be at most the population of {self.population}")
         if self.elites > self.parents or self.elites == self.population:

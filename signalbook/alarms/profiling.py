@@ -64,19 +64,25 @@ class Classifier(Settings):
         "calls", "“Communication output” is the call as sent, or before it is rounded.", "fitted"
     )
     call_threshold: float = parameter(
-        30.0, "An agent calls in a condition if its 100 steps sum to more.", "fitted", ge=0, le=100
+        30.0,
+        "An agent counts as calling if it does so in more than this many of 100 steps.",
+        "fitted",
+        ge=0,
+        le=100,
     )
     timing_rule: Literal["level", "quiet baseline", "above baseline", "contrast"] = parameter(
         "level",
-        "What must pass that threshold: the calls in a condition; the same, with a threat caller "
-        "also below it when there is no predator; the calls beyond those with no predator; or, "
-        "first, the difference between safe and unsafe cover.",
+        "What must pass that threshold. With `level`, the calls in a condition. With `quiet "
+        "baseline`, the same, and a threat caller must also be quiet when there is no predator. "
+        "With `above baseline`, the calls beyond those with no predator. With `contrast`, first "
+        "the difference between safe and unsafe cover.",
         "fitted",
     )
     call_change: float = parameter(
         50.0,
-        "It depends on self-hearing if its calls in the three conditions change by more without "
-        "it. The paper's “1.0” is 100 if it sums three rates, 50 if six, and 1 if it sums calls.",
+        "An agent depends on self-hearing if, without it, its calls in the three conditions change "
+        "by more than this. The paper's threshold of 1.0 has no unit. On our scale it is 1 if it "
+        "counts calls, 50 if it sums six call rates, and 100 if three.",
         "fitted",
         ge=0,
         le=300,
@@ -91,7 +97,7 @@ class Classifier(Settings):
         1.0, "It also depends if unsafe minus safe movement is less than this without self-hearing."
     )
     must_lose: bool = parameter(
-        False, "That counts only if the difference was there with self-hearing.", "fitted"
+        False, "If true, that test counts only for agents that pass it with self-hearing.", "fitted"
     )
 
     def _timing(self, safe: np.ndarray, unsafe: np.ndarray, calm: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ The criterion is the root mean square gap over fourteen published numbers, all o
 to 1: the three strategy shares, the two dependency rates of Table 1 and the nine cells of Table 2.
 """
 
+from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any
 
@@ -22,6 +23,13 @@ FACTORS: dict[str, tuple[Any, Any]] = {
     "steering": ("turn", "wheels"),
     "turn": (1, 3),
     "speed": (1, 0.5),
+}
+WORDS = {
+    "channel": ("calls add up", "clipped channel"),
+    "reset_state": ("no reset", "reset after attacks"),
+    "steering": ("speed and turn", "two wheels"),
+    "turn": ("turn 1", "turn 3"),
+    "speed": ("speed 1", "speed 0.5"),
 }
 PLAINEST = {name: levels[0] for name, levels in FACTORS.items()}
 SINGLE_CHANGES: dict[str, dict[str, Any]] = {
@@ -61,6 +69,20 @@ AXES: dict[str, tuple[Any, ...]] = {
     "movement": ("path", "displacement", "controls", "deflection"),
     "must_lose": (False, True),
 }
+HEADINGS = {
+    "output": "output",
+    "timing_rule": "timing",
+    "call_threshold": "calls over",
+    "call_change": "change over",
+    "movement": "movement",
+    "movement_threshold": "movement under",
+    "must_lose": "must lose",
+}
+THRESHOLDS = {
+    "call_threshold": AXES["call_threshold"],
+    "call_change": (1, 25, 50, 100, 200),
+    "movement_threshold": (0.1, 0.5, 1, 2, 10),
+}
 PUBLISHED = pd.Series(
     {f"{name} share": paper.COUNTS[name] / paper.PERFECT for name in MAIN}
     | {f"{timing} dependent": part / whole for timing, (part, whole) in paper.DEPENDENT.items()}
@@ -76,6 +98,17 @@ PUBLISHED = pd.Series(
 def classifiers() -> list[Classifier]:
     """Every combination of the ways to read the paper's classifier."""
     return [Classifier(**dict(zip(AXES, one, strict=True))) for one in product(*AXES.values())]
+
+
+def variants(changes: Mapping[str, Iterable[Any]]) -> dict[str, Classifier]:
+    """Our classifier, and each single change to it."""
+    ours = Classifier()
+    return {"our classifier": ours} | {
+        f"{HEADINGS[name]}: {'yes' if value is True else value}": ours.replace(**{name: value})
+        for name, values in changes.items()
+        for value in values
+        if value != getattr(ours, name)
+    }
 
 
 def numbers(labels: dict[str, np.ndarray], survival: np.ndarray) -> np.ndarray:

@@ -47,9 +47,14 @@ TESTS: dict[str, tuple[str, tuple[str, ...], Callable[..., Any], str]] = {
         "dependent",
         ("threat", "safety"),
         _fisher,
-        "< 1e-4",
+        "<\N{NO-BREAK SPACE}10⁻⁴",
     ),
-    "NoSelf across strategies (Kruskal–Wallis)": ("NoSelf", MAIN, _kruskal, "< 1e-9"),
+    "NoSelf across strategies (Kruskal–Wallis)": (
+        "NoSelf",
+        MAIN,
+        _kruskal,
+        "<\N{NO-BREAK SPACE}10⁻⁹",
+    ),
     "NoSocial across strategies (Kruskal–Wallis)": ("NoSocial", MAIN, _kruskal, "0.52"),
     **{
         f"NoSelf, {first} against {second} (Mann–Whitney)": (
@@ -59,9 +64,9 @@ TESTS: dict[str, tuple[str, tuple[str, ...], Callable[..., Any], str]] = {
             reported,
         )
         for first, second, reported in (
-            (SAFETY, REGULATORY, "< 1e-9"),
-            (SAFETY, ALARM, "< 0.01"),
-            (ALARM, REGULATORY, "< 1e-4"),
+            (SAFETY, REGULATORY, "<\N{NO-BREAK SPACE}10⁻⁹"),
+            (SAFETY, ALARM, "<\N{NO-BREAK SPACE}0.01"),
+            (ALARM, REGULATORY, "<\N{NO-BREAK SPACE}10⁻⁴"),
         )
     },
 }

@@ -107,7 +107,9 @@ CLAIMS = (
         )
         for food in FOODS
     ),
-    Claim("light_height", "Fig. 3", "Time on the food with light", None, 0.1, average("light")),
+    Claim(
+        "light_height", "Fig. 3", "Time on the food with light", None, 0.1, average("light"), ".0%"
+    ),
     Claim(
         "slope",
         "Fig. 5",
@@ -121,7 +123,7 @@ CLAIMS = (
     Claim(
         "fading",
         "Fig. 5",
-        "That slope is smaller at food 1.2 and 1.0 (difference)",
+        "The slope of emission on kinship is smaller at food 1.2 and 1.0 (difference)",
         BELOW,
         0.1,
         gap("slope", SCARCE, RICH),
@@ -132,8 +134,8 @@ CLAIMS = (
         Claim(
             f"significant_{food}",
             "Section 4.5.1",
-            f"Food {food}: the ANOVA finds {'an' if found else 'no'} effect of kinship "
-            "(four-run experiments that find one)",
+            f"Food {food}, where the paper's one experiment finds {'an' if found else 'no'} "
+            "effect of kinship: the share of ours that find one",
             MOST if found else FEW,
             0.6,
             pass_rate(food),
@@ -146,7 +148,7 @@ CLAIMS = (
         Claim(
             f"f_{food}",
             "Section 4.5.1",
-            f"Food {food}: F = {f} (as log₁₀ F; n counts four-run experiments)",
+            f"Food {food}: F = {f} is within the wide scatter of our n experiments (as log₁₀ F)",
             Value(float(np.log10(f)), 0.01, runs=1, null=CRITICAL),
             1.0,
             log_f(food),
@@ -174,7 +176,7 @@ CLAIMS = (
     Claim(
         "reported_p",
         "Section 4.5.1",
-        "F(1, 40) = 5.3 is not significant (its p)",
+        "F(1, 40) = 5.3 is not significant (its p, with no correction for testing six foods)",
         Range(low=anova.ALPHA),
         0,
         lambda _: exact(stats.f.sf(paper.F[4], *paper.DEGREES[4])),
@@ -189,7 +191,9 @@ CLAIMS = (
         distinct_levels,
         ".0f",
     ),
-    Claim("height", "Fig. 5", "Emission at food 2.0", None, 0.1, average("emission", (2.0,))),
+    Claim(
+        "height", "Fig. 5", "Emission at food 2.0", None, 0.1, average("emission", (2.0,)), ".1%"
+    ),
     Claim(
         "suppression",
         "Section 6",
@@ -221,7 +225,7 @@ CLAIMS = (
     Claim(
         "rarer",
         "Section 4.5.1",
-        "Such free-riders are rarer with more food (2.0 minus 1.0)",
+        "Free-riders are rarer with more food (2.0 minus 1.0; not every step between)",
         BELOW,
         0.3,
         gap("free_riders", (2.0,), (1.0,)),
@@ -239,7 +243,8 @@ CLAIMS = (
     Claim(
         "zero",
         "Section 6",
-        "At food 1.2 emission seems higher at kinship 0 than at 0.2 (difference, all robots)",
+        "At food 1.2, emission at kinship 0 minus that at 0.2 (a rise that the paper finds "
+        "apparent, and not significant)",
         ABOVE,
         0.05,
         rise_at_zero,
@@ -258,7 +263,7 @@ CLAIMS = (
     Claim(
         "kinship",
         "Section 6",
-        "At food 1.2 kinship settles over 70% (second half of a run)",
+        "At food 1.2 kinship rises over 70% (we also ask that it stay: the second half of a run)",
         Range(low=0.7, null=0.5),
         0.05,
         average("late_kinship", (1.2,)),
@@ -268,7 +273,7 @@ CLAIMS = (
     Claim(
         "strangers",
         "Section 6",
-        "Robots then rarely meet one of kinship below 50% (share of trials)",
+        "Late in a run, robots rarely meet one of kinship below 50% (share of trials)",
         Range(high=0.05),
         0.05,
         average("late_distant_pairs"),

@@ -39,7 +39,7 @@ def arena() -> Figure:
     for sector in range(SECTORS):
         colour, start = SKY if sector == 0 else "white", heading + 60 * sector
         ax.add_patch(Wedge(tuple(place), 36, start, start + 60, fc=colour, ec=GREY, lw=0.8))
-    ax.add_patch(Circle(tuple(place), RADIUS, fc=ORANGE, ec=INK, zorder=4))
+    ax.add_patch(Circle(tuple(place), RADIUS, fc=INK, ec=INK, zorder=4))
     ahead = 24 * np.array([np.cos(np.radians(heading)), np.sin(np.radians(heading))])
     ax.arrow(*place, *ahead, color=INK, head_width=4, zorder=3)
     ax.plot(*np.transpose([place, (0, 0)]), color=BLUE, ls=":")
@@ -59,7 +59,7 @@ def network(weights: np.ndarray) -> Figure:
     """One robot's controller (Figs. 1 and 4), from its weights by output and input."""
     figure, ax = canvas(height=3.4)
     sectors = [f"{side} {part}" for side in ("right", "left") for part in ("back", "side", "front")]
-    sources = [f"light: {name}" for name in sectors[:3] + sectors[:2:-1]]
+    sources = [f"sees light: {name}" for name in sectors[:3] + sectors[:2:-1]]
     sources = [*sources, "on the food", "kinship (or fake)", "bias"][: weights.shape[1]]
     lefts, rights = np.linspace(1, 0, len(sources)), [0.8, 0.5, 0.2]
     for (output, source), weight in np.ndenumerate(weights):
@@ -74,7 +74,7 @@ def network(weights: np.ndarray) -> Figure:
         ax.text(-0.07, height, name, ha="right", va="center")
     for height, name in zip(rights, ["left wheel", "right wheel", "light"], strict=True):
         ax.text(1.08, height, name, va="center")
-    ax.set(xlim=(-0.6, 1.45), ylim=(-0.07, 1.07))
+    ax.set(xlim=(-0.75, 1.45), ylim=(-0.07, 1.07))
     ax.set_axis_off()
     return figure
 
@@ -99,7 +99,9 @@ def chase(params: Params, paths: Mapping[str, np.ndarray]) -> tuple[Figure, Call
         draw_arena(ax, name == "Light", params.signaller_offset)
         trails = LineCollection([], color=TESTS_OF_LIGHT[name][1], lw=1.2)
         ax.add_collection(trails, autolim=False)
-        artists.append((ax, name, trails, ax.scatter([], [], 30, ORANGE, edgecolors=INK, zorder=5)))
+        artists.append(
+            (ax, name, trails, ax.scatter([], [], 30, INK, edgecolors="white", zorder=5))
+        )
 
     def draw(pose: int) -> None:
         for ax, name, trails, robots in artists:
@@ -144,4 +146,4 @@ def emblem(ax: Axes) -> None:
     paths = searches(simulate(Params(generations=60), seed=0), 40)["Light"]
     draw_arena(ax, lit=True)
     ax.add_collection(LineCollection(list(paths), color=BLUE, lw=0.8, alpha=0.6), autolim=False)
-    ax.scatter(paths[:, 0, 0], paths[:, 0, 1], 12, ORANGE, zorder=3, linewidths=0)
+    ax.scatter(paths[:, 0, 0], paths[:, 0, 1], 12, INK, zorder=3, linewidths=0)

@@ -32,11 +32,12 @@ from signalbook.pages.theme import (
 )
 
 FOOD_COLOURS = dict(zip(FOODS, (INK, BLUE, SKY, GREEN, PURPLE, RED), strict=True))
-INPUT_COLOURS = {"real": ORANGE, "shuffled": INK, "constant": GREY, "none": PURPLE}
-KIND_COLOURS = {
-    "well mixed": ORANGE,
-    "islands, global competition": GREEN,
-    "islands, local competition": PURPLE,
+# The other colours of the part: orange for the model under study, and grey for its control.
+INPUT_COLOURS = {"real": ORANGE, "shuffled": GREY}
+KINDS = {
+    "well mixed": (ORANGE, "o"),
+    "islands, global competition": (GREY, "s"),
+    "islands, local competition": ("white", "^"),
 }
 
 
@@ -114,16 +115,17 @@ def f_values(settings: Mapping[str, np.ndarray]) -> tuple[Figure, pd.DataFrame]:
     figure, ax = canvas(height=3.3)
     parts = []
     for place, (name, logs) in enumerate(settings.items()):
-        shift, colour = 0.035 * (len(settings) / 2 - 0.5 - place), (ORANGE, GREEN, SKY)[place]
+        shift, colour = 0.035 * (len(settings) / 2 - 0.5 - place), (ORANGE, GREY)[place]
         part = pd.DataFrame({"food": np.repeat(FOODS, logs.shape[1]), "F": 10 ** logs.ravel()})
         ax.scatter(part["food"] + shift, part["F"], 16, colour, label=name, alpha=0.8, lw=0)
         ax.plot(np.add(FOODS, shift), 10 ** logs.mean(1), color=colour, lw=1)
         parts.append(part.assign(setting=name))
     published(ax, FOODS, paper.F)
     ax.set(ylabel="F", yscale="log")
+    ax.set_ylim(top=max(110, ax.get_ylim()[1]))
     ax.yaxis.set_major_formatter("{x:g}")
     _by_food(ax)
-    legend(figure, 4 if len(settings) < 3 else 2)
+    legend(figure, 3)
     return figure, pd.concat(parts)
 
 
@@ -134,12 +136,21 @@ def comparisons(shares: np.ndarray) -> tuple[Figure, pd.DataFrame]:
     for ax, share, (food, alike) in zip(axes.flat, shares, paper.ALIKE.items(), strict=True):
         table = pd.DataFrame(share.T, levels, levels).iloc[-2::-1, :0:-1]
         sns.heatmap(
-            table, vmin=0, vmax=1, cmap=GLOW, annot=True, fmt=".0%", cbar=False, lw=1, ax=ax
+            table,
+            vmin=0,
+            vmax=1.3,
+            cmap=GLOW,
+            annot=True,
+            fmt=".0%",
+            annot_kws={"color": INK},
+            cbar=False,
+            lw=1,
+            ax=ax,
         )
         for higher, lower in alike:
             corner = table.columns.get_loc(higher), table.index.get_loc(lower)
             ax.add_patch(Rectangle(corner, 1, 1, fill=False, ec=RED, lw=1.8, clip_on=False))
-        ax.set_title(f"food {food}")
+        ax.set_title(f"food {food}", pad=9)
         ax.tick_params(length=0, labelrotation=0)
         long = table.melt(var_name="higher", value_name="share", ignore_index=False).dropna()
         parts.append(long.reset_index(names="lower").assign(food=food))
@@ -156,7 +167,7 @@ def histories(history: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
         summary = summarise(history, ["food", "generation"], measure)
         for food, rows in summary.groupby("food", sort=False):
             _band(ax, rows, FOOD_COLOURS[food], f"{food}")
-        percent(ax, measure, ylim=(0, None))
+        percent(ax, measure, ylim=(None, None))
         parts.append(summary.assign(measure=measure))
     axes[0].set_ylim(bottom=0)
     axes[1].axhline(HIGH_KINSHIP, color=INK, ls=":", lw=1)
@@ -170,7 +181,7 @@ def cluster_counts(counts: pd.DataFrame) -> Figure:
     ax.axvspan(1.5, 5.5, color="0.93", label="the paper's 2 to 5")
     shares = pd.crosstab(counts["clusters"], counts["population"], normalize="columns")
     for shift, colour, (name, share) in zip(
-        (-0.2, 0.2), (ORANGE, INK), shares.items(), strict=True
+        (-0.2, 0.2), (ORANGE, GREY), shares.items(), strict=True
     ):
         ax.bar(share.index + shift, share, 0.38, color=colour, label=name)
     percent(ax, "runs", xlabel="clear clusters", xticks=shares.index, ylim=(0, None))
@@ -202,10 +213,10 @@ def seasons(history: pd.DataFrame, turn: int) -> tuple[Figure, pd.DataFrame]:
     """Emission when food changes once, and when it keeps changing, between the constant cases."""
     figure, axes = canvas(2, 1, height=4.8, sharex=True, sharey=True)
     summary = summarise(history, ["condition", "generation"], "emission")
-    constant = {"always 2.0": INK, "always 1.0": GREY}
+    constant = {f"always {food}": FOOD_COLOURS[food] for food in (2.0, 1.0)}
     changing = (
-        {"2.0, then 1.0": RED, "1.0, then 2.0": BLUE},
-        {"turns of 25": GREEN, "turns of 5": PURPLE},
+        {"2.0, then 1.0": ORANGE, "1.0, then 2.0": GREY},
+        {"turns of 25": ORANGE, "turns of 5": GREY},
     )
     for ax, colours in zip(axes, changing, strict=True):
         for name, colour in (constant | colours).items():
@@ -226,8 +237,8 @@ def islands(runs: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
     for ax, (competition, part) in zip(axes, placed.groupby("competition"), strict=True):
         for food, rows in part.groupby("food", sort=False):
             curve(ax, rows, "step", color=FOOD_COLOURS[food], label=f"food {food}")
-        ax.set_xticks(range(len(steps)), [f"{step:g}" for step in steps])
-        ax.set(title=f"{competition} competition", xlabel="migration")
+        ax.set_xticks(range(len(steps)), [f"{100 * step:g}" for step in steps])
+        ax.set(title=f"{competition} competition", xlabel="children who migrate (%)")
     percent(axes[0], "emission", ylim=(0, 1))
     legend(figure, 3)
     return figure, summary
@@ -240,11 +251,12 @@ def rule(conditions: pd.DataFrame) -> Figure:
     for ax, (column, title) in zip(axes, titles.items(), strict=True):
         for kind, rows in conditions.groupby("kind", sort=False):
             ax.scatter(
-                rows[column], rows["late_emission"], 20, KIND_COLOURS[kind], label=kind, lw=0
+                rows[column], rows["late_emission"], 24, *KINDS[kind], label=kind, ec=INK, lw=0.4
             )
         ax.axvline(0, color=GREY, lw=1, zorder=0)
         ax.axhline(0.5, color=GREY, lw=1, ls=":", zorder=0)
-        ax.set(title=title, xlabel="rb − c (food a cycle)")
+        ax.set(title=title, xlabel="rb − c (food per cycle)")
+        ax.locator_params(axis="x", nbins=4)
     percent(axes[0], "emission", ylim=(0, 1))
     legend(figure, 2)
     return figure

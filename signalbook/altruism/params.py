@@ -1,4 +1,4 @@
-"""The model's parameters: what the paper states, our readings of the rest, and the extensions."""
+"""The parameters of Pardo, Ciria and Lara (2023)."""
 
 from typing import Literal, Self
 
@@ -14,7 +14,7 @@ GENERATION_LIMIT = 1_200_000_000  # cycles in all trials of a generation, which 
 
 
 class Params(Parameters):
-    """Pardo, Ciria and Lara (2023): robots on food may light up for a robot that seeks it."""
+    """Robots that evolve on a task in which one on the food may light up for one that seeks it."""
 
     food: float = parameter(
         2.0, "Food in each cycle, shared equally. A robot eats 1 at most.", ge=0, le=100

@@ -1,7 +1,7 @@
 """Statistics over runs, shared by the claims, the findings and the chapters."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
 import numpy as np
@@ -38,12 +38,10 @@ def with_correlations(study: Study, experiment: str, kind: str = "pearson") -> p
     return study.runs(experiment).join(wide.astype(float), on=["condition", "seed"])
 
 
-def matrix(runs: pd.DataFrame, dynamic: Mapping[str, str]) -> pd.DataFrame:
-    """The mean correlation of some labelled features (rows) with each static one (columns)."""
-    return pd.DataFrame(
-        {static: [mean(runs[f"{one}_{static}"]) for one in dynamic] for static in STATIC},
-        index=list(dynamic.values()),
-    )
+def matrix(runs: pd.DataFrame, dynamic: Sequence[str]) -> pd.DataFrame:
+    """The mean correlation of some dynamic features (rows) with each static one (columns)."""
+    columns = {static: [mean(runs[f"{one}_{static}"]) for one in dynamic] for static in STATIC}
+    return pd.DataFrame(columns, index=list(dynamic))
 
 
 def agents_of(study: Study) -> pd.DataFrame:

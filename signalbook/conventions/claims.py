@@ -11,6 +11,7 @@ from signalbook.study import Study
 MANY = Range(low=0.5, null=0.05)  # the point is lost only if there are hardly any
 SUCCESS = Range(*SUCCESS_BAND)
 CONVENTIONS = Range(*CONVENTIONS_BAND, null=8)  # the point is that there are more than at the start
+CITED = "Reinforcement learning and innovation, citing earlier work"
 GLOBAL, THEORY = "Global values", "Conclusion"
 
 
@@ -68,7 +69,7 @@ CLAIMS = (
     Claim(
         "success",
         GLOBAL,
-        "Success stays there: its mean over the second half",
+        "Success stays around 0.85: its mean over the second half",
         SUCCESS,
         0.05,
         average("baseline", "success"),
@@ -78,7 +79,7 @@ CLAIMS = (
     Claim(
         "conventions",
         GLOBAL,
-        "So does the number of conventions",
+        "There are still around 25 conventions: the mean over the second half",
         CONVENTIONS,
         5,
         average("baseline", "n_conventions"),
@@ -119,7 +120,7 @@ CLAIMS = (
     Claim(
         "conventions_trend",
         GLOBAL,
-        "Nor has the number of conventions",
+        "The number of conventions has no long-run trend: last quarter minus first",
         Range(-1, 1),
         2,
         average("baseline", "conventions_trend"),
@@ -147,7 +148,7 @@ CLAIMS = (
     Claim(
         "rise",
         "Fig. 2",
-        "New conventions win regions within 10,000 steps: runs with one",
+        "New conventions win regions within 10,000 steps, as in the run shown: runs with one",
         MANY,
         0.25,
         average("opening", "n_risen > 0"),
@@ -157,7 +158,7 @@ CLAIMS = (
     Claim(
         "fall",
         "Fig. 2",
-        "Regional conventions die out within 10,000 steps: runs with one",
+        "Regional conventions die out within 10,000 steps, as in the run shown: runs with one",
         MANY,
         0.25,
         average("opening", "n_fallen > 0"),
@@ -166,7 +167,7 @@ CLAIMS = (
     Claim(
         "fleeting",
         "Simulating language change",
-        "Most innovations vanish at once: new conventions gone within 100 steps",
+        "Most innovations vanish at once (said of messages; ours: conventions gone in 100 steps)",
         MANY,
         0.1,
         fleeting,
@@ -174,7 +175,7 @@ CLAIMS = (
     ),
     Claim(
         "force",
-        "Reinforcement learning and innovation",
+        CITED,
         "The force of innovation falls as success rises: correlation over runs",
         BELOW,
         0.3,
@@ -182,7 +183,7 @@ CLAIMS = (
     ),
     Claim(
         "consensus",
-        "Reinforcement learning and innovation",
+        CITED,
         "With one convention the force of innovation vanishes: 40 agents, all neighbours",
         Range(high=0.01),
         0.01,
@@ -192,7 +193,7 @@ CLAIMS = (
     Claim(
         "clustering",
         "Network theory",
-        "The network is highly clustered: mean CL",
+        "The network is highly clustered: the mean clustering",
         Range(low=0.1),
         0.05,
         clustering,
@@ -218,7 +219,7 @@ CLAIMS = (
     Claim(
         "weak_ties",
         THEORY,
-        "Innovation starts at weak ties: correlation of INV with TS",
+        "Innovation starts at weak ties: its correlation with tie strength",
         BELOW,
         0.1,
         correlation("INV_TS"),
@@ -226,17 +227,31 @@ CLAIMS = (
     Claim(
         "spread_degree",
         THEORY,
-        "It spreads through central nodes: correlation of IMP with DC",
+        "Central nodes spread it: correlation of impact with degree",
         ABOVE,
         0.1,
         correlation("IMP_DC"),
     ),
-    Claim("spread_closeness", THEORY, "Likewise, IMP with CC", ABOVE, 0.1, correlation("IMP_CC")),
-    Claim("spread_betweenness", THEORY, "Likewise, IMP with BC", ABOVE, 0.1, correlation("IMP_BC")),
+    Claim(
+        "spread_closeness",
+        THEORY,
+        "Central nodes spread it: correlation of impact with closeness",
+        ABOVE,
+        0.1,
+        correlation("IMP_CC"),
+    ),
+    Claim(
+        "spread_betweenness",
+        THEORY,
+        "Central nodes spread it: correlation of impact with betweenness",
+        ABOVE,
+        0.1,
+        correlation("IMP_BC"),
+    ),
     Claim(
         "correlations",
-        "Results",
-        "The sizes of the correlations, such as that of INV with TS",
+        "Missing from our copy",
+        "The sizes of the correlations, such as that of innovation with tie strength",
         None,
         0.1,
         correlation("INV_TS"),

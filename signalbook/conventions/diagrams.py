@@ -6,6 +6,7 @@ from itertools import islice
 import networkx as nx
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
@@ -59,7 +60,8 @@ def urn_history(run: Run, steps: int = 300) -> tuple[Figure, pd.DataFrame]:
     names = [*(f"$m_{{{one + 1}}}$" for one in range(params.messages)), "black"]
     times = first + 1 + np.arange(steps)
     shown = np.flatnonzero(balls.any(0))
-    colours = [INK if one == params.messages else COLOURS[one % len(COLOURS)] for one in shown]
+    pale = sns.color_palette("Set3")
+    colours = [INK if one == params.messages else pale[one % len(pale)] for one in shown]
     figure, ax = canvas(height=2.9)
     ax.stackplot(times, balls.T[shown], labels=[names[one] for one in shown], colors=colours, lw=0)
     ax.set(xlabel="step", ylabel="balls in the urn", xlim=times[[0, -1]], ylim=(0, params.urn_size))

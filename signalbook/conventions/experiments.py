@@ -50,7 +50,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 REWIRED = {"rewiring": 3}
 TOPOLOGIES = {
-    "as given": {},
+    "unchanged": {},
     "rewired": REWIRED,
     **{one: drawn(topology=one) for one in ("random", "small-world", "lattice")},
     "karate club": given(nx.karate_club_graph()),

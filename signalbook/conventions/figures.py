@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from signalbook.conventions.paper import CONVENTIONS_BAND, SUCCESS_BAND
-from signalbook.estimates import Estimate, framed, number, summaries, summarise
+from signalbook.estimates import framed, number, summaries, summarise
 from signalbook.pages.plots import curve, forests
 from signalbook.pages.theme import (
     BLUE,
@@ -17,8 +17,8 @@ from signalbook.pages.theme import (
     GREY,
     INK,
     ORANGE,
-    PALETTE,
     PURPLE,
+    SKY,
     canvas,
     dot,
     legend,
@@ -28,8 +28,23 @@ BANDS = {"success": SUCCESS_BAND, "n_conventions": CONVENTIONS_BAND}
 NAMES = {
     "success": "success",
     "n_conventions": "conventions",
-    "INV_TS": "INV with TS",
-    "IMP_DC": "IMP with DC",
+    "INV_TS": "innovation with\ntie strength",
+    "IMP_DC": "impact with\ndegree",
+}
+FEATURES = {
+    "TS": "tie\nstrength",
+    "DC": "degree",
+    "CC": "closeness",
+    "BC": "between-\nness",
+    "CL": "clustering",
+    "INV": "innovation",
+    "IMP": "impact",
+    "LOY": "loyalty",
+    "INT": "interiority",
+    "MI": "intelligibility",
+    "force": "force",
+    "known": "vocabulary",
+    "growth": "growth",
 }
 INNOVATION, SPREAD = ORANGE, BLUE
 FAILURE_COLOURS = {"alternatives": GREEN, "black": INK, "nothing": PURPLE}
@@ -37,7 +52,7 @@ FAILURE_COLOURS = {"alternatives": GREEN, "black": INK, "nothing": PURPLE}
 
 def _band(ax: Axes, measure: str, axis: str = "y") -> None:
     span = ax.axhspan if axis == "y" else ax.axvspan
-    span(*BANDS[measure], color=PURPLE, alpha=0.15, lw=0, label="published band")
+    span(*BANDS[measure], color="0.9", lw=0, label="published band", zorder=0)
 
 
 def course(trace: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
@@ -48,7 +63,7 @@ def course(trace: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
         _band(ax, measure)
         if trace["seed"].nunique() > 1:
             low, high = (trace.groupby("step")[measure].quantile(one) for one in (0.05, 0.95))
-            ax.fill_between(low.index, low, high, color=GREY, alpha=0.35, lw=0, label="90% of runs")
+            ax.fill_between(low.index, low, high, color=SKY, alpha=0.45, lw=0, label="90% of runs")
         curve(
             ax, data[data["measure"] == NAMES[measure]], "step", color=INK, marker="", label="ours"
         )
@@ -58,31 +73,36 @@ def course(trace: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
     return figure, data
 
 
-def speakers(rows: pd.DataFrame, count: int = 6) -> tuple[Figure, pd.DataFrame]:
+def speakers(rows: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
     """The conventions of one run that grew largest among those absent at its start (Fig. 2)."""
     wide = rows.pivot(index="step", columns="convention", values="speakers").fillna(0)
-    figure, ax = canvas(height=3.2)
+    figure, axes = canvas(2, 3, 3.6, sharex=True, sharey=True)
     if not wide.empty:
-        wide = wide[wide.loc[:, wide.iloc[0] == 0].max().nlargest(count).index]
-    for name, colour in zip(wide, PALETTE, strict=False):
-        ax.plot(wide.index, wide[name], color=colour, label=name)
-    ax.set(xlabel="step", ylabel="speakers", ylim=(0, None))
-    legend(figure, count)
+        wide = wide[wide.loc[:, wide.iloc[0] == 0].max().nlargest(axes.size).index]
+    for ax, name in zip(axes.flat, wide, strict=False):
+        ax.fill_between(wide.index, wide[name], color=INNOVATION, lw=0)
+        ax.set_title(name)
+    axes[0, 0].set_ylim(bottom=0)
+    axes[0, 0].locator_params(nbins=3, integer=True)
+    figure.supxlabel("step", fontsize="medium")
+    figure.supylabel("speakers", fontsize="medium")
     return figure, wide.reset_index()
 
 
 def heatmap(matrix: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
-    """A matrix of correlations, each with its interval."""
+    """A matrix of correlations. Its data also hold their intervals."""
 
-    def text(one: Estimate) -> str:
-        bounds = f"\n[{number(one.low, '.2f')}, {number(one.high, '.2f')}]"
-        return number(one.value, ".2f") + bounds * (one.runs > 1)
-
-    figure, ax = canvas(height=0.5 + 0.58 * len(matrix))
+    figure, ax = canvas(height=0.6 + 0.5 * len(matrix))
     values = matrix.map(lambda one: one.value).astype(float)
-    colours = sns.blend_palette([ORANGE, "white", BLUE], as_cmap=True)
-    style = {"fmt": "", "annot_kws": {"size": 8.5, "color": INK}, "linewidths": 2, "cbar": False}
-    sns.heatmap(values, vmin=-1, vmax=1, cmap=colours, annot=matrix.map(text), ax=ax, **style)
+
+    style = {"fmt": "", "annot_kws": {"size": 12}, "linewidths": 2, "cbar": False}
+    sns.heatmap(
+        values, vmin=-1, vmax=1, cmap="BrBG", annot=values.map(number, spec=".2f"), ax=ax, **style
+    )
+    ax.set(
+        xticklabels=[FEATURES[one] for one in matrix.columns],
+        yticklabels=[FEATURES[one] for one in matrix.index],
+    )
     ax.tick_params(length=0, rotation=0, labeltop=True, labelbottom=False)
     return figure, framed(matrix.stack().to_dict(), "dynamic", "static")
 
@@ -123,5 +143,7 @@ def landscape(readings: pd.DataFrame) -> Figure:
         right.scatter(part["INV_TS"], part["IMP_DC"], **style)
     left.set(xlabel="success", ylabel="conventions", title="a. Global values")
     right.set(xlabel=NAMES["INV_TS"], ylabel=NAMES["IMP_DC"], title="b. Weak ties")
-    legend(figure, 3, [dot(*one) for one in FAILURE_COLOURS.items()], "what a failure raises")
+    legend(
+        figure, 3, [dot(*one) for one in FAILURE_COLOURS.items()], "the balls that a failure adds"
+    )
     return figure

@@ -1,134 +1,134 @@
 """What the conventions chapters find beyond the paper."""
 
-from signalbook.claims import Finding
+import pandas as pd
+
+from signalbook.claims import UNSETTLED, Finding
 from signalbook.conventions import analysis
 from signalbook.conventions.analysis import with_correlations
 from signalbook.conventions.experiments import HOLDS
 from signalbook.conventions.ledger import SPREADING_SPEAKERS
-from signalbook.estimates import mean, number, points, ratio
+from signalbook.estimates import Estimate, mean, number, points, ratio
 from signalbook.study import Study
 
 
-def across_readings(study: Study) -> str:
+def across_readings(study: Study) -> tuple[str, str]:
     table = analysis.screened(study)
-    holds = (table["INV_TS"] < 0) & (table["IMP_DC"] > 0)
-    changing = table[table["change"]]
-    text = (
-        f"On average, both weak-ties correlations have the paper's sign under {holds.sum()} of "
-        f"{len(table)} readings"
-    )
-    if changing.empty:
-        return f"{text}, though in none of them do new conventions rise."
-    weak = changing["INV_TS"]
-    return (
-        f"{text}, and under {holds[changing.index].sum()} of the {len(changing)} in which new "
-        f"conventions rise. There, that of innovation with tie strength is "
-        f"between {number(weak.min(), '.2f')} and "
-        f"{number(weak.max(), '.2f')}; in the default reading it is "
-        f"{mean(with_correlations(study, 'baseline')['INV_TS']):.2f}."
+    changing, bare = (
+        table.loc[rows, "INV_TS"] for rows in (table["change"], table["failure"] == "nothing")
     )
 
+    def span(correlations: pd.Series) -> str:
+        return f"{number(correlations.min(), '.2f')} to {number(correlations.max(), '.2f')}"
 
-def black_balls(study: Study) -> str:
-    runs = with_correlations(study, "black balls")
-    on, off = (runs[runs["condition"] == one].set_index("seed") for one in ("with", "without"))
-    kept = ratio(off["n_founded"], on["n_founded"])
-    weak = mean(off["INV_TS"])
-    where = weak.versus(
-        0, "now sits at strong ties", "still sits at weak ties", "has no clear place"
+    reply = (
+        "Yes: its size rests on a rule that we added." if changing.max() < bare.min() else UNSETTLED
     )
-    return (
-        f"With no black balls, so that no message is ever invented, new conventions appear at "
-        f"{kept:.0%} of the usual rate, counting fleeting ones: they recombine old messages. "
-        f"Innovation {where}: it "
-        f"correlates with tie strength at {weak:.2f}, against {mean(on['INV_TS']):.2f} with them."
+    return reply, (
+        f"Innovation correlates with tie strength at {span(changing)} in the {len(changing)} "
+        f"readings under which new conventions rise, and at {span(bare)} where a failure adds no "
+        f"balls to the sender's urn, as in the paper's text. Impact rises with degree under "
+        f"{(table['IMP_DC'] > 0).sum()} of all {len(table)} readings."
     )
 
 
-def per_neighbour(study: Study) -> str:
+def black_balls(study: Study) -> tuple[str, str]:
+    on, off = (study.runs("black balls", one)["n_founded"] for one in ("with", "without"))
+    kept = ratio(off, on)
+    return kept.versus(0.5, "No.", "Mostly, yes.", UNSETTLED), (
+        f"When nobody can invent a message, agents still make new conventions out of old messages, "
+        f"at {kept:.0%} of the usual rate, fleeting ones included."
+    )
+
+
+def per_neighbour(study: Study) -> tuple[str, str]:
     runs = with_correlations(study, "baseline")
-    each = mean(runs["converts_each_DC"])
-    words = each.versus(0, "more", "fewer", "not clearly more")
+    degree, closeness = (mean(runs[f"converts_each_{one}"]) for one in ("DC", "CC"))
+    words = "are", "are not", "are not clearly"
     return (
+        f"Those with many neighbours {degree.versus(0, *words)}; "
+        f"those near the centre {closeness.versus(0, *words)}."
+    ), (
         f"Impact correlates with degree at {mean(runs['IMP_DC']):.2f}, but it counts neighbours. "
-        f"Per neighbour, well-connected agents win {words} converts than others (r = {each:.2f})."
+        f"Converts per neighbour correlate with degree at {degree:.2f}, and with closeness at "
+        f"{closeness:.2f}."
     )
 
 
-def lasting(study: Study) -> str:
+def lasting(study: Study) -> tuple[str, str]:
     runs = with_correlations(study, "baseline")
-    return (
+    spreading, anything = mean(runs["spreading_TS"]), mean(runs["INV_TS"])
+    yes = "Yes, but less markedly." if spreading.low > anything.high else "Yes."
+    return spreading.versus(0, "No, at strong ones.", yes, UNSETTLED), (
         f"Of the new conventions, {ratio(runs['n_spreading'], runs['n_founded']):.2%} ever have "
-        f"{SPREADING_SPEAKERS} speakers. Founding one correlates with tie strength at "
-        f"{mean(runs['spreading_TS']):.2f}, against {mean(runs['INV_TS']):.2f} for "
-        "innovations of any kind."
+        f"{SPREADING_SPEAKERS} speakers. Founding one that does correlates with tie strength at "
+        f"{spreading:.2f}, against {anything:.2f} for innovations of any kind."
     )
 
 
-def regressions(study: Study) -> str:
-    def gain(outcome: str, name: str) -> str:
-        scores = analysis.fits(study, outcome)
-        added = mean(scores["+ interactions"] - scores["linear"])
-        return (
-            f"{mean(scores['linear']):.0%} of the variance in {name}, and curves and interactions "
-            f"add {points(added, '.1f')}"
-        )
+def _gains(study: Study, smaller: str, larger: str) -> list[Estimate]:
+    """What a larger model adds to the explained variance of innovation, and of impact."""
+    fits = (analysis.fits(study, outcome) for outcome in ("INV", "IMP"))
+    return [mean(scores[larger] - scores[smaller]) for scores in fits]
 
+
+def regressions(study: Study) -> tuple[str, str]:
+    inv, imp = (mean(analysis.fits(study, outcome)["linear"]) for outcome in ("INV", "IMP"))
+    curved = _gains(study, "linear", "+ interactions")
     return (
-        f"In held-out runs, a linear model of position explains {gain('INV', 'innovation')}. "
-        f"It explains {gain('IMP', 'impact')}."
+        f"It explains {number(inv.value, '.0%')} of the variance in innovation, "
+        f"and {number(imp.value, '.0%')} in impact."
+    ), (
+        f"That is for a linear model, in held-out runs ({inv:.0%} and {imp:.0%}). Curves and "
+        f"interactions add {points(curved[0], '.1f')} and {points(curved[1], '.1f')}."
     )
 
 
-def flows(study: Study) -> str:
-    inv, imp = (
-        mean(scores["+ vitality and flow"] - scores["+ interactions"])
-        for scores in (analysis.fits(study, outcome) for outcome in ("INV", "IMP"))
-    )
-    return (
-        f"Closeness vitality and the current-flow centralities add {points(inv, '.1f')} to "
-        f"the variance in innovation that is explained in held-out runs, and {points(imp, '.1f')} for impact."
+def flows(study: Study) -> tuple[str, str]:
+    inv, imp = _gains(study, "+ interactions", "+ vitality and flow")
+    words = "yes", "no", "not clearly"
+    return f"Of innovation, {inv.versus(0, *words)}; of impact, {imp.versus(0, *words)}.", (
+        f"In held-out runs, they add {points(inv, '.1f')} to the explained variance in innovation, "
+        f"and {points(imp, '.1f')} to that in impact."
     )
 
 
-def further_features(study: Study) -> str:
+def further_features(study: Study) -> tuple[str, str]:
     runs = with_correlations(study, "baseline")
     force, known, growth = (mean(runs[f"{one}_TS"]) for one in ("force", "known", "growth"))
+    words = "does not", "does", "does not clearly"
     return (
-        f"Ties strength correlates at {force:.2f} with an agent's force of innovation and at "
-        f"{known:.2f} with the messages that it knows. With the growth of the conventions that it "
-        f"founds, the correlation is {growth:.2f}."
+        f"Force {force.versus(0, *words)}, vocabulary {known.versus(0, *words)}, "
+        f"and growth {growth.versus(0, *words)}."
+    ), (
+        f"Tie strength correlates at {force:.2f} with an agent's force of innovation, at "
+        f"{known:.2f} with the messages that it knows, and at {growth:.2f} with the growth of the "
+        "conventions that it founds."
     )
 
 
-def planting(study: Study) -> str:
-    free, committed = (analysis.plantings(study, hold) for hold in HOLDS)
-    held = mean(committed.groupby("seed")["survived"].mean())
+def planting(study: Study) -> tuple[str, str]:
+    free, committed = (
+        mean(analysis.plantings(study, hold).groupby("seed")["survived"].mean()) for hold in HOLDS
+    )
     effects = analysis.planting_effects(study, "survived")
-    weak = effects["TS"].versus(
-        0,
-        "It did better at strong ties",
-        "It did better at weak ties",
-        "Ties strength has no clear effect",
-    )
-    return (
-        f"An unspoken system survived {free['survived'].sum():.0f} of {len(free):,} plantings, and "
-        f"{held:.1%} when its first speaker held to it for {HOLDS[-1]} steps. {weak}: a standard "
-        f"deviation of tie strength then "
-        f"changes survival by {effects['TS']:.2f} percentage points, and one "
-        f"of log degree by {effects['log_degree']:.2f}."
+    hubs = effects["log_degree"]
+    return hubs.versus(0, "At a hub, as the theory predicts.", "Away from hubs.", UNSETTLED), (
+        f"A new system survived {free:.2%} of plantings, and {committed:.2%} when its first "
+        f"speaker held to it for {HOLDS[-1]} steps. One standard deviation more of log degree then "
+        f"changes survival by {hubs:+.2f} points, and one of tie strength by {effects['TS']:+.2f}."
     )
 
 
-def topologies(study: Study) -> str:
+def topologies(study: Study) -> tuple[str, str]:
     runs = with_correlations(study, "topologies").set_index(["condition", "seed"])
-    before, after = runs.loc["as given"], runs.loc["rewired"]
-    return (
-        f"Rewiring that keeps every degree changes the number of conventions by "
-        f"{mean(after['n_conventions'] - before['n_conventions']):.1f}, and takes the correlation "
-        f"of innovation with tie strength from {mean(before['INV_TS']):.2f} to "
-        f"{mean(after['INV_TS']):.2f}. That of "
-        f"impact with degree goes from {mean(before['IMP_DC']):.2f} to {mean(after['IMP_DC']):.2f}."
+    before, after, lattice = (runs.loc[one] for one in ("unchanged", "rewired", "lattice"))
+    change = mean(after["INV_TS"] - before["INV_TS"])
+    return change.versus(0, "It weakens without triangles.", "No.", UNSETTLED), (
+        f"Rewiring that keeps every degree takes the correlation of innovation with tie strength "
+        f"from {mean(before['INV_TS']):.2f} to {mean(after['INV_TS']):.2f}, and the number of "
+        f"conventions from {mean(before['n_conventions']):.1f} to "
+        f"{mean(after['n_conventions']):.1f}. A lattice, which has no triangles at all, keeps "
+        f"{mean(lattice['n_conventions']):.1f} conventions."
     )
 
 

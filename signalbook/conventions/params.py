@@ -1,4 +1,4 @@
-"""The parameters of language change on a network, with every open point of the paper."""
+"""The parameters of Mühlenbernd (2014)."""
 
 from typing import Literal, Self
 
@@ -14,7 +14,7 @@ SHAPE = ("topology", "links", "triads")
 
 
 class Params(Networked):
-    """Mühlenbernd's model. The defaults are the paper's, and our best reading where it is open."""
+    """Agents on a network, who learn a signalling game from their neighbours, and invent."""
 
     agents: int = parameter(
         500, "The number of agents. With a `network`, it is the number of nodes.", ge=2, le=200_000
@@ -88,8 +88,7 @@ class Params(Networked):
     )
     whole_balls: bool = parameter(
         False,
-        "Whether scaling rounds to whole balls. Otherwise it rounds to grains, of which the "
-        "paper's urn holds 655,360.",
+        "Whether scaling rounds to whole balls, or keeps fractions of a ball.",
         "fitted",
     )
     roles: Literal["both", "alternate"] = parameter(
@@ -116,8 +115,8 @@ class Params(Networked):
     )
     start: Literal["pure", "mixed"] = parameter(
         "mixed",
-        "Whether urns start with the region's system alone, or with half of their balls spread "
-        "over the system's messages and the black ball, or over the actions.",
+        "Whether urns start with the region's system alone, or half with it and half with noise: "
+        "the system's messages and the black ball, or all the actions.",
         "fitted",
     )
     threshold: float = parameter(

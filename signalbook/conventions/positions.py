@@ -32,7 +32,7 @@ def static_seconds(agents: int, edges: int) -> float:
 
 @lru_cache(32)
 def static_features(network: Network) -> dict[str, np.ndarray]:
-    """Ties strength, degree, closeness and betweenness centrality, and clustering.
+    """Tie strength, degree, closeness and betweenness centrality, and clustering.
 
     A tie's strength is the overlap of two neighbourhoods: intersection over union. Above 1,000
     agents, closeness and betweenness are estimated from the paths that start at 200 of them.

@@ -1,5 +1,6 @@
 """Readings of the paper: the open rules, the designs that vary them, and the criterion of fit."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,24 @@ RULES: dict[str, tuple[Any, Any]] = {
     "start": ("pure", "mixed"),
     "threshold": (0.0, 0.5),
 }
+# Each departure from that reading, in words.
+WORDS = {
+    "black": "failure adds only black balls",
+    "nothing": "failure adds no balls",
+    "reinterpretation": "no gain for other actions",
+    "credit": "the black ball gets the credit",
+    "adoption": "adopt only after success",
+    "forgetting": "no forgetting",
+    "alternatives": "failure adds all messages",
+    "invention": "invent any message",
+    "whole_balls": "whole balls",
+    "roles": "one game a step",
+    "order": "sender by sender",
+    "updates": "deferred updates",
+    "partition": "regions by modularity",
+    "start": "mixed urns at the start",
+    "threshold": "learned by majority",
+}
 START: Reading = {"failure": FAILURES[0]} | {name: sides[0] for name, sides in RULES.items()}
 
 
@@ -37,19 +56,21 @@ def reading(**changes: Any) -> Reading:
     return START | changes | (whole if changes.get("whole_balls") else {})
 
 
-def label(**changes: Any) -> str:
-    return ", ".join(f"{name}={value}" for name, value in changes.items()) or "starting reading"
+def label(**rules: Any) -> str:
+    """How some rules depart from the starting reading."""
+    changed = [name for name, value in rules.items() if START.get(name, value) != value]
+    words = (WORDS[rules[name] if name == "failure" else name] for name in changed)
+    return ", ".join(words) or "starting reading"
 
 
 def factorial() -> dict[str, Reading]:
     """Each failure rule with 32 of the 8,192 settings of the other rules."""
     return {
-        f"{failure} {number}": reading(
+        f"combination {number}": reading(
             failure=failure,
             **{name: RULES[name][side] for name, side in zip(RULES, row, strict=True)},
         )
-        for failure in FAILURES
-        for number, row in enumerate(fractional(len(RULES), 5), 1)
+        for number, (failure, row) in enumerate(product(FAILURES, fractional(len(RULES), 5)), 1)
     }
 
 
@@ -81,7 +102,7 @@ def fit(runs: pd.DataFrame) -> pd.DataFrame:
 
 NEIGHBOURS, FACTORIAL = neighbours(), factorial()
 # The six screened readings of least misfit, then two for reference.
-SHORTLIST = ("threshold=0.5", *(f"alternatives {one}" for one in (2, 5, 17, 25, 30)))
+SHORTLIST = (WORDS["threshold"], *(f"combination {one}" for one in (2, 5, 17, 25, 30)))
 FINALISTS = {one: (NEIGHBOURS | FACTORIAL)[one] for one in (*SHORTLIST, label())} | {
     "the text alone": reading(failure="nothing", reinterpretation=False, start="mixed")
 }

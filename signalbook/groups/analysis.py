@@ -161,3 +161,9 @@ def overheard(study: Study, states: int, kind: str) -> Estimate:
 
 def scaling_runs(study: Study) -> pd.DataFrame:
     return pd.concat([study.runs(name) for name in ("scaling", "thousands", "crowds")])
+
+
+def head_start(study: Study) -> Estimate:
+    """How much more of a hybrid group has the news after one step, in runs with both kinds."""
+    steps = by_step(study.table("baseline", "diffusion"))
+    return hybrid_gap(steps[steps["step"] == 1], "informed")

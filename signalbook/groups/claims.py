@@ -40,6 +40,22 @@ def systems(kind: str) -> Estimator:
     return count
 
 
+def best_rival(_: Study) -> Estimate:
+    played, hybrid = game(2), game(2).strategy(1, 2)
+    payoffs = played.payoff(np.arange(played.size**2), played.complement[hybrid])
+    return exact(np.delete(payoffs, hybrid).max() - payoffs[hybrid])
+
+
+def four_states(study: Study) -> Estimate:
+    share = "hybrid_share / (1 - pooling_share)"
+    return difference(*(study.runs("states", states=one).eval(share) for one in (4, 3)))
+
+
+def unequal_emergence(study: Study) -> Estimate:
+    runs = pd.concat([study.runs(one, network_speed=100) for one in ("unequal", "rare")])
+    return mean(runs.groupby("seed")["has_hybrid"].mean())
+
+
 def hybrid_size(study: Study) -> Estimate:
     runs = study.runs("baseline", has_hybrid=True)
     others = (runs["n_systems"] - 1).where(runs["n_systems"] > 1)
@@ -116,10 +132,22 @@ def ratio_effect(side: str) -> Estimator:
     return estimate
 
 
+def wide_ratios(study: Study) -> Estimate:
+    runs = study.runs("ratios").query("condition != '0.1'")  # there, the paper expects one group
+    return mean(runs.groupby("seed")["has_all_three"].mean())
+
+
 def share(
     value: float, rounding: float = 0.005, runs: int = paper.RUNS, null: float | None = None
 ) -> Value:
     return Value(value, rounding, runs, null)
+
+
+def counted(shares: dict[str, float]) -> Value:
+    """The χ² of the paper's own counts, which give its two printed values in the other order."""
+    return Value(
+        round(analysis.chi_squared(*shares.values()), 1), 0.05, 2 * paper.SEEDED_RUNS, 3.84
+    )
 
 
 NONE = Value(0, runs=paper.RUNS, null=0.1)
@@ -175,6 +203,22 @@ CLAIMS = (
         average("baseline", "has_all_three"),
         ".1%",
         fitted=True,
+    ),
+    Claim(
+        "nash",
+        "The Model",
+        "A hybrid pair is a strict equilibrium: the gain from the best other strategy",
+        BELOW,
+        0,
+        best_rival,
+    ),
+    Claim(
+        "mostly_homogeneous",
+        "Supplement: state space",
+        "With two states, more agents are homogeneous than hybrid: the difference",
+        ABOVE,
+        0.1,
+        average("baseline", "homogeneous_share - hybrid_share"),
     ),
     Claim(
         "no_buffer",
@@ -278,7 +322,7 @@ CLAIMS = (
     Claim(
         "similar_partners",
         "Fig. S1b",
-        "That weight is similar in hybrid groups: the difference",
+        "Weight on the top partner is similar in both kinds of group: hybrid minus homogeneous",
         Range(-0.1, 0.1),
         0.05,
         between_kinds("partner_weight"),
@@ -399,9 +443,17 @@ CLAIMS = (
         ".0%",
     ),
     Claim(
+        "four_hybrid",
+        "Supplement: state space",
+        "Four states give more hybrids than three: the gain among agents who separate",
+        ABOVE,
+        0.3,
+        four_states,
+    ),
+    Claim(
         "bipartite",
         "Results",
-        "Hybrid groups are bipartite: link weight on one's own strategy",
+        "Hybrid groups are bipartite: link weight on partners of one's own kind",
         Range(high=0.01, null=0.1),
         0.01,
         of_groups("same_strategy_weight", HYBRID),
@@ -450,6 +502,14 @@ CLAIMS = (
         0.05,
         of_groups("state_bits", HYBRID),
         ".3f",
+    ),
+    Claim(
+        "faster_at_first",
+        "Abstract; Fig. S4a",
+        "News spreads faster in hybrid groups at first: extra share informed after one step",
+        ABOVE,
+        0.1,
+        analysis.head_start,
     ),
     Claim(
         "slower_to_all",
@@ -538,7 +598,7 @@ CLAIMS = (
     Claim(
         "newcomer_shy",
         "Fig. S4c",
-        "Beside one rival, newcomers join hybrids less than their share",
+        "Beside one homogeneous group, newcomers join hybrids less than their share",
         BELOW,
         0.15,
         lambda study: mean(analysis.excess(study, 1, 1)),
@@ -546,7 +606,7 @@ CLAIMS = (
     Claim(
         "newcomer_fast",
         "Fig. S4c",
-        "At network speed 100 they join in proportion: the excess",
+        "At network speed 100, newcomers join hybrids in proportion to their share: the excess",
         Range(-0.1, 0.1),
         0.15,
         lambda study: mean(analysis.excess(study, 1, 100)),
@@ -554,7 +614,7 @@ CLAIMS = (
     Claim(
         "newcomer_even",
         "Fig. S4d",
-        "Beside two rivals they join in proportion: the excess",
+        "Beside two homogeneous groups, newcomers join hybrids in proportion: the excess",
         Range(-0.1, 0.1),
         0.15,
         lambda study: mean(analysis.excess(study, 2, 1, 10, 100)),
@@ -562,7 +622,7 @@ CLAIMS = (
     Claim(
         "newcomer_speed",
         "Fig. S4d",
-        "There, speed does not matter: speed 100 minus speed 1",
+        "Beside two homogeneous groups, speed does not sway newcomers: speed 100 minus 1",
         Range(-0.1, 0.1),
         0.15,
         lambda study: mean(analysis.excess(study, 2, 100) - analysis.excess(study, 2, 1)),
@@ -603,9 +663,18 @@ CLAIMS = (
         ".3f",
     ),
     Claim(
+        "unequal_hybrids",
+        "Supplement: unequal states",
+        "Hybrids still emerge consistently: runs with them at speed 100, over P(s₁) of 0.6 to 0.9",
+        MOST,
+        0.35,
+        unequal_emergence,
+        ".0%",
+    ),
+    Claim(
         "rare_hybrids",
         "Supplement: unequal states",
-        "At P(s₁) = 0.9 and speed 100, hybrid groups emerge in most runs",
+        "Hybrids emerge in most runs even at P(s₁) = 0.9, at speed 100 (our strictest reading)",
         MOST,
         0.35,
         average("rare", "has_hybrid", P9 + "100"),
@@ -614,7 +683,7 @@ CLAIMS = (
     Claim(
         "seed_homogeneous",
         "Fig. S6a",
-        "Seeded with four S1R1 agents: runs with a second group",
+        "With four S1R1 agents planted: runs with a second group",
         Value(paper.SECOND_GROUP["homogeneous"], runs=paper.SEEDED_RUNS),
         0.15,
         average("seeded", SEVERAL, "homogeneous"),
@@ -623,7 +692,7 @@ CLAIMS = (
     Claim(
         "seed_hybrid",
         "Fig. S6b",
-        "Seeded with four hybrid agents: runs with a second group",
+        "With four hybrid agents planted: runs with a second group",
         Value(paper.SECOND_GROUP["hybrid"], runs=paper.SEEDED_RUNS, null=0.46),
         0.15,
         average("seeded", SEVERAL, "hybrid"),
@@ -632,7 +701,7 @@ CLAIMS = (
     Claim(
         "seed_both",
         "Fig. S6c",
-        "Seeded with both homogeneous types: runs with a hybrid group",
+        "With both homogeneous types planted: runs with a hybrid group",
         Value(paper.HYBRID_GROUP["both homogeneous"], runs=paper.SEEDED_RUNS, null=0.45),
         0.15,
         average("seeded", "has_hybrid", "both homogeneous"),
@@ -641,18 +710,17 @@ CLAIMS = (
     Claim(
         "seed_one",
         "Fig. S6c",
-        "Seeded with four S1R1 agents: runs with a hybrid group",
+        "With four S1R1 agents planted: runs with a hybrid group",
         Value(paper.HYBRID_GROUP["homogeneous"], runs=paper.SEEDED_RUNS),
         0.15,
         average("seeded", "has_hybrid", "homogeneous"),
         ".0%",
     ),
-    # An estimate from two conditions counts the runs of both, as the paper's 200 do.
     Claim(
         "chi_second",
         "Results; Fig. S6a, b",
-        "χ² for a hybrid seed against a homogeneous one",
-        Value(35.4, 0.05, 200, 3.84),
+        "χ² for a planted hybrid group against a homogeneous one (printed as 35.4)",
+        counted(paper.SECOND_GROUP),
         30,
         chi_squared(SEVERAL, "hybrid"),
         ".1f",
@@ -660,8 +728,8 @@ CLAIMS = (
     Claim(
         "chi_hybrid",
         "Results; Fig. S6c",
-        "χ² for two homogeneous seeds against one",
-        Value(67.8, 0.05, 200, 3.84),
+        "χ² for two planted homogeneous groups against one (printed as 67.8)",
+        counted(paper.HYBRID_GROUP),
         30,
         chi_squared("has_hybrid", "both homogeneous"),
         ".1f",
@@ -703,7 +771,7 @@ CLAIMS = (
     Claim(
         "high_tremble",
         "Supplement: discount and tremble",
-        "Tremble of ten times: most runs have one system",
+        "With ten times as much tremble as discount, most runs have one system",
         MOST,
         0.25,
         average("ratios", "n_systems == 1", "0.1"),
@@ -712,10 +780,10 @@ CLAIMS = (
     Claim(
         "wide_ratios",
         "Supplement: discount and tremble",
-        "Discount of ten times: all three groups still form",
+        "All three groups form over a wide range of ratios: runs with them, from 0.25 to 10",
         Range(low=0.1),
         0.25,
-        average("ratios", "has_all_three", "10"),
+        wide_ratios,
         ".0%",
     ),
     Claim(

@@ -81,6 +81,15 @@ NETWORKS = {
 
 BASELINE = full("baseline", 1000, 200, tables=(Groups(), Diffusion()))
 BY_THRESHOLD = short("thresholds", 200, 20, tables=tuple(Runs(threshold=one) for one in THRESHOLDS))
+STATES = Experiment(
+    "states",
+    10,
+    1,
+    each(grid(states=(2, 3, 4)), EXPLORING),
+    (Groups(),),
+    {"rounds": 8_000_000},
+    SHORT,
+)
 
 EXPERIMENTS = {
     "replication": (
@@ -111,6 +120,7 @@ EXPERIMENTS = {
         BY_THRESHOLD,
         short("ratios", 100, 20, RATIOS),
         short("zero", 30, 4, {name: {name: 0} for name in RATES}, size=MEDIUM),
+        STATES,
         full("symmetric", 100, 8, {"symmetric": {"symmetric": True}}),
     ),
     "robustness": (
@@ -143,15 +153,7 @@ EXPERIMENTS = {
             size=MEDIUM,
             quick_size={"rounds": 10_000},
         ),
-        Experiment(
-            "states",
-            10,
-            1,
-            each(grid(states=(2, 3, 4)), EXPLORING),
-            (Groups(),),
-            {"rounds": 8_000_000},
-            SHORT,
-        ),
+        STATES,
         short(
             "shape",
             100,

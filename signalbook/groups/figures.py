@@ -72,6 +72,7 @@ def partners(moments: Sequence[Run], weights: pd.DataFrame) -> Figure:
     final = [moment.strategies[0, moments[-1].favourites[0]] for moment in moments]
     early.plot(rounds, final, color=INK, lw=2, label="final strategy")
     early.set(xlabel="round", title="a. One agent")
+    early.locator_params(axis="x", nbins=3)
     percent(early, "share of weight")
     legend(figure)
     for place, kind in enumerate(weights):
@@ -97,13 +98,11 @@ def sizes(by_speed: Mapping[float, pd.DataFrame]) -> Figure:
             counts, edges = np.histogram(
                 runs[f"{name.lower()}_share"], np.linspace(-1e-6, 1 + 1e-6, 21)
             )
-            ax.stairs(
-                counts / len(runs), edges, fill=True, alpha=0.55, color=COLOURS[name], label=name
-            )
+            ax.stairs(counts / len(runs), edges, lw=2, color=COLOURS[name], label=name)
         percent(ax, "share of the population", "x")
         ax.set_title(f"network speed {speed:g}")
-    axes[0].set_ylabel("share of runs")
-    axes[-1].legend()
+    percent(axes[0], "runs", ylim=(0, None))
+    legend(figure)
     return figure
 
 
@@ -132,14 +131,14 @@ def newcomers(summary: pd.DataFrame) -> Figure:
     """Whom a newcomer joins (Fig. S4c, d)."""
     figure, axes = canvas(1, 2, 3.2, sharey=True)
     for ax, rivals, title in zip(
-        axes, (1, 2), ("One rival group", "Two rival groups"), strict=True
+        axes, (1, 2), ("One homogeneous group", "Two homogeneous groups"), strict=True
     ):
         ax.plot([0, 1], [0, 1], color=GREY, ls=":")
         curves(ax, summary[summary["rivals"] == rivals], "share", "network_speed", SPEED_COLOURS)
         percent(ax, "hybrid share of the population", "x")
         ax.set_title(title)
     percent(axes[0], "newcomers who join the hybrids")
-    axes[0].legend(title="network speed")
+    legend(figure, 3, title="network speed")
     return figure
 
 
@@ -153,7 +152,7 @@ def unequal(runs: pd.DataFrame) -> Figure:
         curves(ax, summary, axis, "network_speed", SPEED_COLOURS)
         percent(ax, label)
         ax.set_xlabel("P(s₁)")
-    axes[1].legend(title="network speed")
+    legend(figure, 3, title="network speed")
     return figure
 
 
@@ -162,7 +161,7 @@ def outcomes(summary: pd.DataFrame, theirs: Mapping[str, Mapping[str, float] | f
     figure, rows = forests(summary, "condition", zero=False), list(summary["condition"].unique())
     for ax in figure.axes:
         mark = theirs.get(ax.get_xlabel(), {})
-        percent(ax, ax.get_xlabel(), "x", xticks=[0, 0.5, 1])
+        percent(ax, ax.get_xlabel(), "x", xticks=[0, 0.5, 1], xlim=(-0.08, 1.12))
         if isinstance(mark, Mapping):
             published(ax, list(mark.values()), list(map(rows.index, mark)))
         else:
@@ -176,11 +175,11 @@ def earnings(groups: pd.DataFrame, population: pd.DataFrame) -> Figure:
     for kind in (HOMOGENEOUS, HYBRID):
         part = groups[groups["kind"] == kind]
         left.scatter(part["size"], part["success"], 5, COLOURS[kind], alpha=0.35, lw=0, label=kind)
-    left.set(xlabel="agents in the group", ylabel="chance of the right action", title="d. Earnings")
+    left.set(xlabel="agents in the group", ylabel="chance of the right action", title="a. Earnings")
     left.legend(markerscale=3, handletextpad=0)
     curve(right, population, "agents", color=INK)
     right.set(
-        xlabel="agents", ylabel="threshold groups", title="e. Small populations", ylim=(0.9, None)
+        xlabel="agents", ylabel="threshold groups", title="b. Small populations", ylim=(0.9, None)
     )
     return figure
 
@@ -197,5 +196,6 @@ def shares(
     data = summaries(runs, x, {measure: name for measure, (name, _) in measures.items()})
     curves(ax, data, x, "measure", dict(measures.values()))
     percent(ax, "share", xlabel=label, xscale="log" if log and runs[x].min() > 0 else "linear")
+    ax.xaxis.set_major_formatter("{x:,.7g}")
     legend(figure)
     return figure, data

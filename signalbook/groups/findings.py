@@ -1,104 +1,129 @@
 """What the groups chapters find beyond the paper."""
 
+import networkx as nx
 import pandas as pd
 
-from signalbook.claims import Finding
-from signalbook.estimates import difference, mean, points
+from signalbook.claims import UNSETTLED, Finding
+from signalbook.estimates import difference, mean, points, summarise
 from signalbook.groups import analysis
+from signalbook.groups.experiments import NETWORKS
 from signalbook.groups.game import HYBRID
 from signalbook.study import Study
 
 
-def size_not_structure(study: Study) -> str:
-    steps = analysis.by_step(study.table("baseline", "diffusion"))
-    first = steps[steps["step"] == 1]
-    raw, matched = analysis.hybrid_gap(first, "informed"), analysis.matched_gap(first, 1)
-    left = matched.versus(0, "a lead remains", "it is a lag instead", "no lead can be detected")
-    return (
-        f"After one step, news has reached {points(raw, '.1f')} more of a hybrid group than "
-        f"of a homogeneous one. Between groups of the same size {left}: {points(matched)}."
+def variants(study: Study) -> tuple[str, str]:
+    runs = study.runs("variants").assign(several=lambda rows: rows["n_systems"] > 1)
+    several, hybrid = (
+        summarise(runs, "condition", one)["low"] > 0.5 for one in ("several", "has_hybrid")
+    )
+    return "Mostly." if hybrid.mean() > 0.5 else UNSETTLED, (
+        f"Most runs clearly split into several groups under {several.sum()} of {len(several)} "
+        f"readings and settings, and have a hybrid group under {hybrid.sum()}."
     )
 
 
-def conflict(study: Study) -> str:
+def size_not_structure(study: Study) -> tuple[str, str]:
+    steps = analysis.by_step(study.table("baseline", "diffusion"))
+    raw, matched = analysis.head_start(study), analysis.matched_gap(steps, 1)
+    reply = raw.versus(0, "Yes.", "No.", UNSETTLED)
+    if raw.low > 0:
+        reply = matched.versus(
+            0, "Yes, even at equal size.", "Only because they are smaller.", reply
+        )
+    return reply, (
+        f"After one step, the share of a group that has the news differs by {points(raw)} between "
+        f"a run's hybrid groups and its others. Between groups of one size it is {points(matched)}."
+    )
+
+
+def conflict(study: Study) -> tuple[str, str]:
     runs = study.runs("conflict")
     success = {level: mean(rows) for level, rows in runs.groupby("conflict")["success"]}
-
-    def last(holds: pd.Series) -> str:
-        shares = {level: mean(rows) for level, rows in holds.groupby(runs["conflict"])}
-        kept = [level for level, share in shares.items() if share.value > 0.5]
-        if not kept:
-            return "at no level of conflict"
-        return f"up to a conflict of {max(kept):g} (there, in {shares[max(kept)]:.0%})"
-
-    return (
-        f"Most runs have a signalling group {last(runs['n_systems'] > 0)}, "
-        f"and a hybrid group {last(runs['has_hybrid'])}. The chance of the right action is "
-        f"{success[0.45]:.0%} at a conflict of 0.45, and {success[0.6]:.0%} at 0.6."
+    shares = runs.assign(signals=runs["n_systems"] > 0).groupby("conflict")
+    signals, hybrids = (
+        max((level for level, rows in shares[one] if rows.mean() > 0.5), default=-1)
+        for one in ("signals", "has_hybrid")
+    )
+    fate = "fewer have hybrids" if hybrids < signals else "against our prediction, hybrids too"
+    reply = f"Most runs form groups up to a conflict of {signals:g}; {fate}."
+    return reply if signals >= 0 else "Most runs form no group at any level.", (
+        f"The chance of the right action is {success[0.45]:.0%} at a conflict of 0.45, "
+        f"{success[0.5]:.0%} at 0.5, where senders stop caring, and {success[0.6]:.0%} at 0.6."
     )
 
 
-def detection(study: Study) -> str:
+def detection(study: Study) -> tuple[str, str]:
     brief, long = (analysis.detection_scores(study, gap).iloc[-1] for gap in (1, 1000))
-    return (
-        f"From {long.seen} visits of each agent, seen 1,000 rounds apart, bipartite structure "
-        f"finds {long.recall:.0%} of hybrid agents, and {long.precision:.0%} of those flagged are "
-        f"hybrid. From as many consecutive visits, {brief.precision:.0%} are."
+    reply = "Not reliably."
+    if min(long.precision.low, long.recall.low) > 0.9:
+        reply = "Yes, if they are far apart in time." if brief.precision.high < 0.9 else "Yes."
+    return reply, (
+        f"From {long.seen} visits of each agent, seen 1,000 rounds apart, the observer finds "
+        f"{long.recall:.0%} of hybrid agents, and {long.precision:.0%} of those that it flags are "
+        f"hybrid. From as many visits in a row, that second share is {brief.precision:.0%}."
     )
 
 
-def four_states(study: Study) -> str:
-    def against_count(states: int) -> str:
-        share, counted = (
-            analysis.separating_hybrids(study, states),
-            analysis.counted_shares(states)["systems"],
-        )
-        fit = share.versus(counted, "above", "below", "compatible with")
-        return f"{share:.0%}, {fit} the paper's count of {counted:.0%}"
-
+def four_states(study: Study) -> tuple[str, str]:
+    shares = {states: analysis.separating_hybrids(study, states) for states in (2, 3, 4)}
+    counted = {states: analysis.counted_shares(states) for states in shares}
+    strategies, systems = (
+        sum(share.low <= counted[n][kind] <= share.high for n, share in shares.items())
+        for kind in ("strategies", "systems")
+    )
+    reply = f"Counting strategies fits {strategies} of the 3 games, and counting systems {systems}."
     pooling = mean(study.runs("states", states=4)["pooling_share"])
-    return (
-        f"With four states, {pooling:.0%} of agents still pool, and the hybrid share of the rest "
-        f"is {against_count(4)}. With two states it is {against_count(2)}."
+    return reply if all(one.high - one.low < 1 for one in shares.values()) else UNSETTLED, (
+        f"With four states, {pooling:.0%} of agents still pool, and {shares[4]:.0%} of the rest "
+        f"are hybrid. With two, {shares[2]:.0%} are, where strategies give "
+        f"{counted[2]['strategies']:.0%} and systems {counted[2]['systems']:.0%}."
     )
 
 
-def eavesdropper(study: Study) -> str:
+def eavesdropper(study: Study) -> tuple[str, str]:
     two, three, four = (analysis.overheard(study, states, HYBRID) for states in (2, 3, 4))
-    return (
-        f"A hybrid group's signal tells an eavesdropper {two:.2f} bits of 1 with two states, "
-        f"{three:.2f} of 1.58 with three, and {four:.2f} of 2 with four."
+    reply = "No, only with two states." if two.high < 0.1 else "No."
+    return reply if min(three.low, four.low) > 0.1 else UNSETTLED, (
+        f"A hybrid group's signal tells an eavesdropper {two:.2f} bits of a possible 1 with two "
+        f"states, {three:.2f} of 1.58 with three, and {four:.2f} of 2 with four."
     )
 
 
-def shape(study: Study) -> str:
+def shape(study: Study) -> tuple[str, str]:
     def hybrids(name: str, learning: str) -> pd.Series:
         return study.runs("shape", f"{name}, learning {learning}")["hybrid_share"]
 
-    learning = difference(hybrids("complete", "on"), hybrids("complete", "off"))
-    bipartite = mean(hybrids("complete bipartite", "off"))
-    gain = difference(hybrids("complete bipartite", "off"), hybrids("complete", "off"))
-    enough = gain.versus(0, "Shape alone is enough", "Shape hinders", "Shape has no clear effect")
-    return (
-        f"{enough}: with no network learning, {bipartite:.0%} of agents are hybrid on a complete "
-        f"bipartite graph and {mean(hybrids('complete', 'off')):.0%} on a complete one. "
-        f"On the complete graph, learning adds {learning:.0%}."
+    neither, bipartite = hybrids("complete", "off"), hybrids("complete bipartite", "off")
+    learning = difference(hybrids("complete", "on"), neither)
+    replies = [[UNSETTLED, "Learning is enough."], ["Shape is enough.", "Either is enough."]]
+    closed = [
+        name
+        for name, network in NETWORKS.items()
+        if network is None or nx.transitivity(network.graph())
+    ]
+    despite = sum(mean(hybrids(name, "off")).low > 0.05 for name in closed)
+    return replies[difference(bipartite, neither).low > 0][learning.low > 0], (
+        f"With no network learning, {mean(bipartite):.0%} of agents are hybrid on a complete "
+        f"bipartite graph and {mean(neither):.0%} on a complete one, where learning adds "
+        f"{points(learning, '.0f')}. We predicted none on graphs with triangles; without learning, "
+        f"they are clearly over 5% on {despite} of those {len(closed)}."
     )
 
 
-def scaling(study: Study) -> str:
-    runs = analysis.scaling_runs(study).groupby("agents")["hybrid_share"]
-    few, usual, many = (runs.get_group(agents) for agents in (10, 100, 10_000))
-    change = difference(many, usual).versus(
-        0, "more than", "less than", "not clearly different from"
-    )
-    return (
-        f"Hybrids are {mean(few):.0%} of 10 agents and {mean(many):.0%} of 10,000, "
-        f"{change} the {mean(usual):.0%} of 100."
+def scaling(study: Study) -> tuple[str, str]:
+    runs = analysis.scaling_runs(study).groupby("agents")
+    few, usual, large, most = (runs.get_group(agents) for agents in (10, 100, 1000, 10_000))
+    change = difference(most["hybrid_share"], usual["hybrid_share"])
+    return change.versus(0, "Yes, they grow more common.", "They grow rarer.", UNSETTLED), (
+        f"Hybrids are {mean(few['hybrid_share']):.0%} of a population of 10, "
+        f"{mean(usual['hybrid_share']):.0%} of 100 and {mean(most['hybrid_share']):.0%} of 10,000. "
+        f"All three groups form in {mean(usual['has_all_three']):.0%} of runs with 100 agents, "
+        f"and in {mean(large['has_all_three']):.0%} with 1,000."
     )
 
 
 FINDINGS = (
+    Finding("variants", "Do hybrid groups form under other settings?", variants, "robustness"),
     Finding(
         "size",
         "Do hybrid groups spread news faster at first?",
@@ -108,7 +133,7 @@ FINDINGS = (
     ),
     Finding("conflict", "How much conflict of interest can signalling groups bear?", conflict),
     Finding("detection", "Can visits alone reveal a hybrid group?", detection),
-    Finding("four", "Does counting predict the hybrid share with four states?", four_states),
+    Finding("four", "Does counting predict the share of hybrids?", four_states),
     Finding("eavesdropper", "Are hybrid groups always safe from eavesdroppers?", eavesdropper),
     Finding("shape", "Is it the network's learning or its shape that makes hybrids?", shape),
     Finding("scaling", "Do hybrids survive in large populations?", scaling),

@@ -14,3 +14,4 @@ TABLE_S2 = (0.34, 0.23, -0.06, -0.44, -0.79, -0.76, -0.62, -0.55, -0.52, -0.50)
 SEEDED_RUNS = 100
 SECOND_GROUP = {"homogeneous": 0.46, "hybrid": 0.99}
 HYBRID_GROUP = {"homogeneous": 0.45, "both homogeneous": 0.86}
+CHI_SQUARED = (35.4, 67.8)  # as printed for those two comparisons

@@ -62,7 +62,8 @@ class Params(Networked):
     )
     discounting: Literal["each round", "each interaction"] = parameter(
         "each round",
-        "Whether a busy host forgets faster. Visits hosted count in order, then one's own.",
+        "Whether weights are discounted once a round, or after every game, so that a busy host "
+        "forgets faster. In the second case an agent's own visit counts last.",
         "fitted",
     )
     strategy_draws: Literal["each visit", "each round"] = parameter(

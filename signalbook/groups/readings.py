@@ -19,8 +19,8 @@ READINGS: dict[str, dict[str, Any]] = {
 # What might explain the published results that our reading misses. The paper gives 19/(N - 1) and
 # 0.19 for a link's starting weight, which agree; the alternatives are guesses.
 SUSPECTS: dict[str, Any] = READINGS | {
-    "link weights ÷ 10": {"link_weight": 1.9},
-    "strategy weights ÷ 10": {"strategy_weight": 0.5},
+    "starting link weights ÷ 10": {"link_weight": 1.9},
+    "starting strategy weights ÷ 10": {"strategy_weight": 0.5},
     "strategy speed 10": {"strategy_speed": 10},
     "discount and tremble 0.02": rates(0.02, 0.02),
 }

@@ -45,8 +45,10 @@ def _introduction(study: Study, chapter: str) -> str:
     plan = study.plan(chapter)
     if not plan:
         return f"This page ran live, with {settings}."
-    runs = len({(request.params, seed) for request in plan for seed in request.seeds})
-    text = f"This page rests on {runs:,} runs at **{study.scale} scale**, with {settings}."
+    own = [request for request in plan if type(request.params) is type(study.params)]
+    runs = len({(request.params, seed) for request in own for seed in request.seeds})
+    text = f"This page rests on {runs:,} runs at **{study.scale} scale**, with {settings}"
+    text += " unless a section says otherwise."
     experiments = study.chapters[chapter]
     if study.scale == "quick":
         sizes = {
@@ -76,6 +78,7 @@ def _prepare(studies: Iterable[Study], chapter: str) -> None:
     ]
     if plans[0][1]:
         notes[-1] += " Brackets and error bars are 95% intervals over independent runs."
+    notes[-1] += " [The glossary](/glossary) explains the terms."
     say("> " + "\n>\n> ".join(notes))
     for study, plan in plans:
         study.complete(plan)

@@ -129,12 +129,13 @@ def show_table(
     data: pd.DataFrame | None = None,
     markdown: Collection[str] = (),
     folded: str | None = None,
+    style: str = "numbers",
 ) -> None:
     """Show a table's columns, whose cells may be `Estimate`s.
 
     `formats` is one format for every float and estimate, or one for each named column. `data` is
     for download where it is not the table itself. Cells are text, but in the `markdown` columns.
-    On the site, a long table can be `folded` away under a title.
+    On the site, a long table can be `folded` away under a title, and `style` is its CSS class.
     """
     cells = {}
     for column, values in frame.items():
@@ -145,7 +146,8 @@ def show_table(
     body = "\n".join(f"| {' | '.join(row)} |" for row in rows)
     caption, csv = " ".join(caption.split()), csv_text(_numbers(frame) if data is None else data)
     _emit({"text/markdown": caption}, kind="caption")
-    _emit({"text/markdown": body}, kind="table", name=name, caption=caption, csv=csv, folded=folded)
+    about = {"name": name, "caption": caption, "csv": csv, "folded": folded, "style": style}
+    _emit({"text/markdown": body}, kind="table", **about)
 
 
 def read_tables(notebook: str | Path) -> dict[str, pd.DataFrame]:

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64decode
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -14,7 +15,8 @@ _PICTURES = {"image/png": "png", "image/gif": "gif"}
 def _fence(directive: str, body: str, **options: str) -> str:
     # Tildes, since a table's caption shares the opening line and may hold backticks.
     mark = "~" * max([3, *(len(run) + 1 for run in re.findall("~+", body))])
-    settings = "".join(f":{name}: {value}\n" for name, value in options.items())
+    names = (name.rstrip("_").replace("_", "-") for name in options)
+    settings = "".join(map(":{}: {}\n".format, names, options.values()))
     settings += "\n" * bool(options)
     return f"{mark}{directive}\n{settings}{body}\n{mark}"
 
@@ -67,6 +69,7 @@ class _Page:
                 f"{{table}} {self.caption(note)}",
                 data["text/markdown"],
                 name=f"table-{self.label(note['name'])}",
+                class_=note["style"],
             )
             return _fence(f"{{dropdown}} {note['folded']}", table) if note["folded"] else table
         return ""
@@ -95,20 +98,27 @@ class _Page:
         return _fence("{dropdown} Rerun this page with your own parameters", "\n\n".join(body))
 
 
+def _kind(cell: Any) -> str:
+    tags = {"parameters", "injected-parameters", "show-input"} & set(cell.metadata.get("tags", []))
+    return str(min(tags) if tags else cell.cell_type)
+
+
 def render(executed: Any, source: Path, root: Path, page: PurePosixPath) -> None:
     """Write `page`.md under `root` from a notebook that papermill has run."""
     writer, blocks, footer = _Page(root, page), [], []
-    for cell in executed.cells:
-        tags = cell.metadata.get("tags", [])
-        if cell.cell_type != "code":
-            blocks.append(cell.source)
-        elif "parameters" in tags:
-            footer.append(writer.rerun(source, cell.source))
-        elif "injected-parameters" not in tags:
-            code, outputs = _fence("python", cell.source), list(map(writer.output, cell.outputs))
-            if "show-input" in tags:
-                blocks += [code, *outputs]
-            else:
-                blocks += [*outputs, _fence("{dropdown} Code", code, **{"class-container": "code"})]
+    cells = [cell for cell in executed.cells if _kind(cell) != "injected-parameters"]
+    for kind, run in groupby(cells, _kind):
+        alike = list(run)
+        text = "\n\n".join(cell.source for cell in alike)
+        outputs = [writer.output(one) for cell in alike for one in cell.get("outputs", [])]
+        if kind == "parameters":
+            footer.append(writer.rerun(source, text))
+        elif kind == "show-input":
+            blocks += [_fence("python", text), *outputs]
+        elif kind == "code":
+            code = _fence("python", text)
+            blocks += [*outputs, _fence("{dropdown} Code", code, class_container="code")]
+        else:
+            blocks.append(text)
     text = "\n\n".join(block for block in [*blocks, *footer] if block)
     (root / f"{page}.md").write_text(text + "\n", "utf-8")

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Literal, get_args, get_origin
 
 import pandas as pd
 from pydantic.fields import FieldInfo
 
 from signalbook import registry
-from signalbook.claims import VERDICTS, score
+from signalbook.claims import VERDICTS, Finding, score
 from signalbook.errors import unknown
-from signalbook.estimates import mean
+from signalbook.estimates import mean, number
 from signalbook.pages.outputs import label, literal, say, show_table, stacked
 from signalbook.settings import Settings
 from signalbook.study import Study
@@ -36,26 +37,34 @@ def show_claims(card: pd.DataFrame, name: str = "claims", folded: str | None = N
             "Claim": f"{badge(row.verdict)} {literal(row.statement)}{' †' * row.fitted} "
             f"<small>{literal(row.source)}</small>",
             "Paper": row.paper,
-            "Ours": stacked(row.ours) + f" <small>n = {row.runs:,}</small>" * bool(row.runs),
+            "Ours": stacked(row.ours)
+            + f" <small>n = {row.runs:,}</small>" * bool(row.runs)
+            + f" <small>*{row.remark}*</small>" * bool(row.remark),
         }
         for row in card.itertuples()
     )
-    caption = "The paper's statements beside our estimates from n runs."
+    caption = """The paper's statements beside our estimates from n runs. Where it gives words,
+    such as “most” or “similar”, the range under *Paper* is our number for them."""
     if card["fitted"].any():
-        caption += " † helped to choose a reading of the paper, and is scored on fresh seeds."
+        caption += " † We used this result to choose our reading, then scored it on new seeds."
     show_table(table, name, caption, data=card, markdown=("Claim", "Ours"), folded=folded)
 
 
-def show_scorecard(study: Study) -> pd.DataFrame:
-    """Open a replication with its verdicts. Returns the claims by id, for the prose to quote."""
+def scored(study: Study) -> pd.DataFrame:
+    """The paper's claims by id, for a replication's prose to quote."""
     card = score(study)
-    if study.at_paper:
-        say(f"Of the paper's {len(card)} claims: {tally(card)}")
+    return card.set_index(card["id"].str.removeprefix(f"{study.model}.").rename(None))
+
+
+def show_scorecard(card: pd.DataFrame) -> None:
+    """A replication's verdicts; or, away from the paper's setting, its estimates."""
+    judged = card["verdict"].notna().all()
+    if judged:
+        say(f"Of the {len(card)} claims that we drew from the paper: {tally(card)}")
         if len(open_points := card[card["verdict"] != "reproduced"]):
             say("These are the ones that did not simply reproduce.")
             show_claims(open_points, "differences")
-    show_claims(card, folded=f"All {len(card)} claims" if study.at_paper else None)
-    return card.set_index(card["id"].str.removeprefix(f"{study.model}."))
+    show_claims(card, folded=f"All {len(card)} claims" if judged else None)
 
 
 def estimates_table(
@@ -69,56 +78,88 @@ def estimates_table(
     )
 
 
-def answer(study: Study, finding: str) -> None:
-    """Close a section with the sentence that its data give."""
-    findings = {one.id: one for one in registry.load(study.model, "findings").FINDINGS}
-    if finding not in findings:
-        raise unknown("finding", finding, findings)
-    say(f"**Answer.** {findings[finding].answer(study)}", anchor=finding)
+@cache
+def _answers(study: Study, finding: Finding) -> tuple[str, str]:
+    return finding.answer(study)
+
+
+def _findings(study: Study) -> dict[str, Finding]:
+    return {one.id: one for one in registry.load(study.model, "findings").FINDINGS}
+
+
+def _linked(study: Study, finding: Finding) -> str:
+    return f"[{finding.question}](#{label(study.model, finding.chapter, finding.id)})"
+
+
+def answer(study: Study, *names: str) -> None:
+    """Close a section with the answers that its data give."""
+    findings = _findings(study)
+    for name in names:
+        if name not in findings:
+            raise unknown("finding", name, findings)
+        reply, evidence = _answers(study, findings[name])
+        opening = findings[name].question if len(names) > 1 else "Answer:"
+        say(f"**{opening} {reply}** {evidence}", anchor=name)
+
+
+def show_findings(study: Study, chapter: str) -> None:
+    """Open a chapter with its questions and their short answers."""
+    chosen = [one for one in _findings(study).values() if one.chapter == chapter]
+    say("\n".join(f"- {_linked(study, one)} **{_answers(study, one)[0]}**" for one in chosen))
 
 
 def listed_findings(studies: Iterable[Study], headlines: bool = False) -> str:
     """Findings, each linked to its evidence: all of them, or the headlines without intervals."""
     listed = "\n".join(
-        f"- **[{one.question}](#{label(study.model, one.chapter, one.id)})** {one.answer(study)}"
+        "- {} **{}** {}".format(_linked(study, one), *_answers(study, one))
         for study in studies
-        for one in registry.load(study.model, "findings").FINDINGS
+        for one in _findings(study).values()
         if one.headline or not headlines
     )
     return re.sub(r" \[[−+\d][^]]*]", "", listed) if headlines else listed
 
 
 def _plain(value: object) -> str:
-    """A default or a limit, with no exponent."""
+    """A default or a limit."""
     if isinstance(value, bool) or not isinstance(value, int | float):
         return str(value)
-    return f"{value:,.12f}".rstrip("0").rstrip(".")
+    return number(value, ",.8g" if not value or 1e-3 <= value < 1e8 else "g")
 
 
 def _limits(field: FieldInfo) -> str:
+    """The other values that a parameter can take."""
     if get_origin(field.annotation) is Literal:
-        return ", ".join(map(str, get_args(field.annotation)))
-    signs = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
-    bounds = (
-        f"{sign} {_plain(getattr(one, name))}"
+        return "or " + ", ".join(one for one in get_args(field.annotation) if one != field.default)
+    words = {"ge": "from", "gt": "above", "le": "to", "lt": "and below"}
+    return " ".join(
+        f"{word} {_plain(getattr(one, name))}"
+        for name, word in words.items()
         for one in field.metadata
-        for name, sign in signs.items()
         if hasattr(one, name)
     )
-    return ", ".join(bounds)
 
 
 def show_parameters(
     kind: type[Settings], name: str, caption: str, origins: Iterable[str] | None = None
 ) -> None:
     """A table of parameters as the code declares them: all, or those of some origins."""
-    rows = [
+    declared = pd.DataFrame(
         {
-            "Parameter": f"`{field_name}` <small>{kind.declared(field_name)['origin']}</small>",
-            "Default": f"{_plain(field.default)} <small>{literal(_limits(field))}</small>",
-            "Meaning": field.description,
+            "name": parameter,
+            "origin": kind.declared(parameter)["origin"],
+            "default": _plain(field.default),
+            "limits": _limits(field),
+            "meaning": field.description,
         }
-        for field_name, field in kind.model_fields.items()
-        if origins is None or kind.declared(field_name)["origin"] in origins
-    ]
-    show_table(pd.DataFrame(rows), name, caption, markdown=("Parameter", "Default", "Meaning"))
+        for parameter, field in kind.model_fields.items()
+        if origins is None or kind.declared(parameter)["origin"] in origins
+    )
+    table = pd.DataFrame(
+        {
+            "Parameter": f"`{row.name}` <small>{row.origin}</small>",
+            "Default": f"**{row.default}** <small>{row.limits}</small>",
+            "Meaning": row.meaning,
+        }
+        for row in declared.itertuples()
+    )
+    show_table(table, name, caption, data=declared, markdown=list(table), style="parameters")

@@ -83,6 +83,8 @@ def test_a_page(page, origin, name):
     raw_markup = r"/```|~~~|\{\w+\}|\bnan\b/.test(one.innerText)"
     assert not any(each(page, "article p", raw_markup))
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    tables = ".pst-scrollable-table-container"
+    assert not any(each(page, tables, "one.scrollWidth > one.clientWidth + 1 && one.innerText"))
     entries = "performance.getEntries()"
     assert (
         page.evaluate(f"{entries}.reduce((sum, one) => sum + (one.decodedBodySize ?? 0), 0)") < 5e6
