@@ -27,7 +27,7 @@ bench: $(READY)
 
 lab: $(READY)
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[lab]"
-	$(BIN)/jupyter lab book
+	$(BIN)/jupyter lab $(LAB_FLAGS) book
 
 pins: $(READY)
 	$(BIN)/uv pip compile --quiet --no-header --no-annotate --universal --python-version 3.11 \

@@ -36,7 +36,6 @@ sphinx:
     numfig_format: {figure: Figure %s., table: Table %s.}
     html_context: {default_mode: auto}
     napoleon_use_ivar: true
-    bibtex_reference_style: author_year
     myst_heading_anchors: 3
     html_static_path: [_static]
     html_css_files: [book.css]

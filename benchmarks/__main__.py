@@ -1,4 +1,4 @@
-"""Print the table of the guide's performance page: `python -m benchmarks [PART ...]`."""
+"""Print the tables of the guide's performance page: `python -m benchmarks [PART ...]`."""
 
 import os
 from importlib import import_module
@@ -11,10 +11,10 @@ from signalbook import registry
 
 PARTS = {
     **{model: import_module(f"benchmarks.{model}").comparisons for model in registry.MODELS},
-    "spine": interfaces.spine,
+    "headlines": interfaces.headlines,
+    "interfaces": interfaces.waits,
     "sweeps": interfaces.sweeps,
     "book": interfaces.book,
-    "headlines": interfaces.headlines,
 }
 
 
@@ -22,12 +22,15 @@ PARTS = {
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 def main(parts: tuple[str, ...]) -> None:
     """Time some parts, or all of them. Nothing else should be running."""
-    click.echo("| Job | Ours | Beside | Theirs | Ratio | Goal |\n|---|--:|---|--:|--:|--:|")
     for part in parts or PARTS:
         with TemporaryDirectory() as store:
             os.environ["SIGNALBOOK_STORE"] = store
-            for comparison in PARTS[part]():
-                click.echo(comparison)
+            for place, timing in enumerate(PARTS[part]()):
+                cells = timing.cells()
+                if not place:
+                    click.echo(f"\n### {part.capitalize()}\n\n| {' | '.join(cells)} |")
+                    click.echo("|---" * len(cells) + "|")
+                click.echo(f"| {' | '.join(cells.values())} |")
 
 
 main()

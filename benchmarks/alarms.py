@@ -12,6 +12,7 @@ from signalbook.alarms.agent import TRAINING
 from signalbook.alarms.measures import OfAgent
 from signalbook.alarms.params import WORLD
 from signalbook.kernels.rng import stream
+from signalbook.settings import describe
 from tests.alarms import oracle
 
 HEADLINE = "baseline", 2000  # the paper's main experiment, and its seeds
@@ -139,7 +140,7 @@ def _against_numba(
         _plain_genome(*jobs[0])
         sample = best(lambda jobs=jobs: [_plain_genome(*job) for job in jobs], 2)
         theirs += sample / len(jobs) * _evaluations(p)
-    baseline = "plain numba, " + ("exact σ" if exact else "our σ")
+    baseline = "plain numba" + ", with an exact sigmoid" * exact
     return Comparison(label, ours / seeds, baseline, theirs / seeds, target)
 
 
@@ -157,15 +158,15 @@ def _pygad_seconds(p: alarms.Params) -> float:
 def comparisons() -> Iterator[Comparison]:
     params = alarms.Params()
     agent = alarms.simulate(params)
-    whole = _against_numba(params, 8, "alarms: one run of 150 generations", 30)
+    whole = _against_numba(params, 8, "one run of 150 generations", 30)
     yield whole
     yield _against_numba(params, 3, whole.job, 30, exact=True)
     yield Comparison(whole.job, whole.ours, "PyGAD over NumPy", _pygad_seconds(params), 300)
     for change in UNTUNED:
-        label = ", ".join(f"{name}={value}" for name, value in change.items())
-        yield _against_numba(params.replace(generations=20, **change), 1, f"alarms: {label}", None)
+        label = f"`{describe(change)}`"
+        yield _against_numba(params.replace(generations=20, **change), 1, label, None)
     for kind in alarms.ENGINE.tables:
         if issubclass(kind, OfAgent):
             kind().study(agent)
             seconds = best(lambda kind=kind: kind().study(agent))
-            yield Comparison(f"alarms: {kind.name} of one agent", seconds)
+            yield Comparison(f"{kind.name} of one agent", seconds)

@@ -13,6 +13,7 @@ from signalbook.altruism import CubeParams, Hamilton, Params, Run, anova, cluste
 from signalbook.altruism.cube import SAMPLES, best_matches, grid, random_networks
 from signalbook.altruism.paper import FOODS
 from signalbook.kernels.rng import stream, word
+from signalbook.settings import describe
 from tests.altruism import oracle
 from tests.altruism.peers import minisom_cube
 
@@ -82,7 +83,7 @@ def comparisons() -> Iterator[Comparison]:
     runs: list[Run] = []
     settings = [(Params(food=food), seed) for food in FOODS for seed in range(4)]
     ours = best(lambda: runs.extend(simulate(*one) for one in settings), 1)
-    job = "altruism: the paper's 24 runs"
+    job = "the paper's 24 runs"
     yield Comparison(job, ours, "plain numba, extrapolated", 4 * sum(map(plain, runs[::4])), 120)
     if step := enki_step():
         steps = sum(one.generations * one.trials * one.cycles for one, _ in settings)
@@ -93,27 +94,21 @@ def comparisons() -> Iterator[Comparison]:
     som, samples = minisom_cube(few), random_networks(stream(0, SAMPLES), few.samples).astype(float)
     ours = best(lambda: train(part)) * full / part.samples
     theirs = best(lambda: som.train(samples, few.samples), 2) * full / few.samples
-    yield Comparison(
-        "altruism: the map's 35 million samples, extrapolated", ours, "MiniSom", theirs, 60
-    )
+    yield Comparison("the map's 35 million samples, extrapolated", ours, "MiniSom", theirs, 60)
 
     tests = best(lambda: [(run.light_and_blind, run.fake_kinship) for run in runs], 1)
-    yield Comparison("altruism: Light, Blind and fake-kinship tests of 24 runs", tests)
-    yield Comparison(
-        "altruism: Hamilton's terms of one run", best(lambda: Hamilton().measure(runs[0]))
-    )
+    yield Comparison("Light, Blind and fake-kinship tests of 24 runs", tests)
+    yield Comparison("Hamilton's terms of one run", best(lambda: Hamilton().measure(runs[0])))
     pooled = np.repeat(
         anova.pooled(anova.fours(np.array([run.fake_kinship.T for run in runs]))), 100, 0
     )
-    yield Comparison(
-        "altruism: 600 ANOVAs", best(lambda: anova.repeated_measures(anova.brightest(pooled)))
-    )
+    yield Comparison("600 ANOVAs", best(lambda: anova.repeated_measures(anova.brightest(pooled))))
     nodes, robots = train(few).nodes, random_networks(stream(1), 50)
     count = best(lambda: clusters.count_clusters(grid(10)[best_matches(nodes, robots)]))
-    yield Comparison("altruism: one population's clusters on the map", count)
+    yield Comparison("one population's clusters on the map", count)
 
     for setting in UNTUNED:
         params = Params(**{"generations": 20} | setting)
         ours = best(lambda params=params: simulate(params))
-        label = ", ".join(f"{name}={value}" for name, value in setting.items())
-        yield Comparison(f"altruism: {label}", ours, "plain numba", plain(simulate(params), 2, 100))
+        label = f"`{describe(setting)}`"
+        yield Comparison(label, ours, "plain numba", plain(simulate(params), 2, 100))

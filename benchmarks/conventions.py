@@ -32,16 +32,14 @@ def _game(label: str, params: conventions.Params, target: float | None = None) -
     for simulate in (conventions.simulate, oracle.simulate):
         simulate(params.replace(steps=1), 0)
         seconds.append(best(lambda simulate=simulate: simulate(params, 0), 1) / games)
-    return Comparison(
-        f"conventions, one game: {label}", seconds[0], "plain numba", seconds[1], target
-    )
+    return Comparison(f"one game: {label}", seconds[0], "plain numba", seconds[1], target)
 
 
 def _scaling(agents: int) -> Comparison:
     params = conventions.Params(agents=agents, steps=500)
     games = 2 * len(network_of(params, 0).edges) * params.steps
     seconds = best(lambda: conventions.simulate(params), 1)
-    return Comparison(f"conventions, one game: {agents:,} agents, 500 steps", seconds / games)
+    return Comparison(f"one game: {agents:,} agents, 500 steps", seconds / games)
 
 
 def comparisons() -> Iterator[Comparison]:
@@ -52,14 +50,8 @@ def comparisons() -> Iterator[Comparison]:
 
     run = conventions.simulate(conventions.Params(steps=1000))
     network, graph = run.network, run.network.graph()
-    yield Comparison(
-        "conventions, five centralities", best(lambda: static_features.__wrapped__(network), 1)
-    )
+    yield Comparison("five centralities", best(lambda: static_features.__wrapped__(network), 1))
     ours = best(lambda: closeness_vitality(network), 2)
     theirs = len(graph) * best(lambda: nx.closeness_vitality(graph, "0", wiener_index=0), 1)
-    yield Comparison(
-        "conventions, closeness vitality", ours, "networkx, scaled from one node", theirs
-    )
-    yield Comparison(
-        "conventions, 500 plantings", best(lambda: conventions.Plantings().measure(run), 1)
-    )
+    yield Comparison("closeness vitality", ours, "networkx, scaled from one node", theirs)
+    yield Comparison("500 plantings", best(lambda: conventions.Plantings().measure(run), 1))

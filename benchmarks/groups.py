@@ -39,7 +39,7 @@ def _visit(label: str, params: groups.Params, target: float | None = None) -> Co
     rounds = max(20, int(1e8 / params.agents / (params.agents + params.strategies + 50)))
     oracle.play(*state, 1, random)
     theirs = best(lambda: oracle.play(*state, rounds, random), 2) / rounds
-    job = f"groups, one visit: {label}"
+    job = f"one visit: {label}"
     return Comparison(job, ours / params.agents, "plain numba", theirs / params.agents, target)
 
 
@@ -52,4 +52,4 @@ def comparisons() -> Iterator[Comparison]:
     members = threshold_groups(run, 0.1)
     ours = best(lambda: groups.Diffusion().measure(run))
     theirs = 50 * best(lambda: [oracle.diffuse(run, one, random) for one in members])
-    yield Comparison("groups, 50 diffusions in a run", ours, "plain Python", theirs)
+    yield Comparison("50 diffusions in a run", ours, "plain Python", theirs)

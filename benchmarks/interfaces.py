@@ -1,8 +1,5 @@
 """What a user waits for: the API, the command line, papermill, the store and the build."""
 
-import os
-import subprocess
-import sys
 from collections.abc import Iterator, Mapping
 from functools import partial
 from importlib import import_module
@@ -14,19 +11,13 @@ import nbformat
 import psutil
 
 import signalbook as sb
-from benchmarks.timing import Comparison, best
+from benchmarks.timing import Comparison, Waits, best
 from signalbook import paths, registry
 from signalbook.sweeps.results import Results
 from tests import toy
+from tests.processes import succeed
 
-BIN = Path(sys.executable).parent
 once = partial(best, repeats=1, wall=True)
-
-
-def call(program: str, *arguments: object, **options: Any) -> None:
-    environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
-    command = [str(BIN / program), *map(str, arguments)]
-    subprocess.run(command, check=True, capture_output=True, env=environment, **options)
 
 
 def _notebook(model: str, values: Mapping[str, Any], table: str, folder: Path) -> Path:
@@ -39,7 +30,7 @@ def _notebook(model: str, values: Mapping[str, Any], table: str, folder: Path) -
     return folder / "sweep.ipynb"
 
 
-def sweeps() -> Iterator[Comparison]:
+def waits() -> Iterator[Waits]:
     """Two runs of each model and their main analysis, at three sizes, through each interface."""
     for model in registry.MODELS:
         plan = import_module(f"benchmarks.{model}")
@@ -48,30 +39,30 @@ def sweeps() -> Iterator[Comparison]:
             sweep = partial(sb.sweep, params, 2, table=table, fresh=True)
             if size == "small":
                 sweep()
-            api, job = once(sweep), f"{model}, 2 runs and their {table}, {size} size"
             settings = [f"--set={name}={value}" for name, value in values.items()]
-            settings.append(f"--table={table}")
-            line = partial(call, "signalbook", "run", model, "--seeds=2", "--fresh", *settings)
-            yield Comparison(f"{job}: command line", once(line), "the API", api)
+            options = "--seeds=2", "--fresh", f"--table={table}", *settings
             with TemporaryDirectory() as folder:
                 notebook = _notebook(model, values, table, Path(folder))
-                yield Comparison(
-                    f"{job}: papermill",
-                    once(partial(call, "papermill", notebook, notebook)),
-                    "the API",
-                    api,
-                )
+                jobs = {
+                    "API": sweep,
+                    "Command line": partial(succeed, "signalbook", "run", model, *options),
+                    "papermill": partial(succeed, "papermill", notebook, notebook),
+                }
+                timings = {name: once(job) for name, job in jobs.items()}
+            yield Waits(f"{model}, with {table}: {size} size", timings)
 
 
-def spine() -> Iterator[Comparison]:
+def sweeps() -> Iterator[Comparison]:
     """Start-up, threads, and the cost of a sweep and of the store around runs that cost nothing."""
-    yield Comparison("signalbook --help", best(partial(call, "signalbook", "--help"), wall=True))
-    tiny = partial(call, "signalbook", "run", "groups", "--set=rounds=10", "--fresh")
-    yield Comparison("a tiny signalbook run", best(tiny, wall=True))
+    yield Comparison(
+        "`signalbook --help`", best(partial(succeed, "signalbook", "--help"), wall=True)
+    )
+    tiny = partial(succeed, "signalbook", "run", "groups", "--set=rounds=10", "--fresh")
+    yield Comparison("a tiny `signalbook run`", best(tiny, wall=True))
     params = sb.groups.Params(rounds=500_000)
     one, two = (best(partial(sb.sweep, params, 12, workers=n, fresh=True), 3, True) for n in (1, 2))
     yield Comparison("groups, 12 runs on two threads", two, "one thread", one, 1.8)
-    stored = partial(call, "signalbook", "run", "groups", "--seeds=1000")
+    stored = partial(succeed, "signalbook", "run", "groups", "--seeds=1000")
     yield Comparison("1,000 shipped runs through the command line", once(stored))
     before = psutil.Process().memory_info().rss
     many = partial(sb.sweep, toy.Params(), 100_000)
@@ -86,14 +77,14 @@ def spine() -> Iterator[Comparison]:
 def book() -> Iterator[Comparison]:
     """The build, from nothing and after one edit, and a chapter with a changed parameter."""
     with TemporaryDirectory() as folder:
-        call("signalbook", "init", folder)
-        build = partial(call, "signalbook", "build", cwd=folder)
-        yield Comparison("signalbook build", once(build))
+        succeed("signalbook", "init", folder)
+        build = partial(succeed, "signalbook", "build", cwd=folder)
+        yield Comparison("`signalbook build`", once(build))
         chapter = Path(folder, "book/groups/replication.ipynb")
         chapter.write_text(chapter.read_text("utf-8").replace("We rerun", "We run"), "utf-8")
-        yield Comparison("signalbook build, after editing one chapter", once(build))
+        yield Comparison("the same, after editing one chapter", once(build))
         quick = partial(
-            call, "papermill", chapter, Path(folder, "out.ipynb"), "-p", "discount", 0.02
+            succeed, "papermill", chapter, Path(folder, "out.ipynb"), "-p", "discount", 0.02
         )
         yield Comparison("groups/replication with discount 0.02", once(quick))
 

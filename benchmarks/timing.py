@@ -15,20 +15,35 @@ class Comparison:
     theirs: float | None = None
     target: float | None = None
 
-    def __str__(self) -> str:
-        cells = [self.job, seconds(self.ours), self.baseline, "", "", ""]
+    def cells(self) -> dict[str, str]:
+        cells = {"Job": self.job, "Ours": seconds(self.ours), "Beside": "", "Speed-up": ""}
         if self.theirs:
-            cells[3:5] = seconds(self.theirs), f"{self.theirs / self.ours:,.1f}×"
+            cells["Beside"] = f"{seconds(self.theirs)}, {self.baseline}"
+            cells["Speed-up"] = f"{_rounded(self.theirs / self.ours)}×"
         if self.target:
-            cells[5] = f"{self.target:g}×"
-        return f"| {' | '.join(cells)} |"
+            cells["Speed-up"] += f" (goal {self.target:g}×)"
+        return cells
+
+
+@dataclass(frozen=True)
+class Waits:
+    """Seconds for one job through each interface."""
+
+    job: str
+    interfaces: dict[str, float]
+
+    def cells(self) -> dict[str, str]:
+        return {"Job": self.job} | {name: seconds(one) for name, one in self.interfaces.items()}
+
+
+def _rounded(value: float) -> str:
+    return f"{float(f'{value:.2g}'):,g}"
 
 
 def seconds(value: float) -> str:
-    for unit, size in {"h": 3600, "s": 1, "ms": 1e-3, "µs": 1e-6}.items():
-        if value >= size:
-            return f"{value / size:,.{0 if value / size >= 100 else 1}f} {unit}"
-    return f"{value * 1e9:.1f} ns"
+    units = {"h": 3600, "s": 1, "ms": 1e-3, "µs": 1e-6}
+    unit, size = next((one for one in units.items() if value >= one[1]), ("ns", 1e-9))
+    return f"{_rounded(value / size)}\N{NO-BREAK SPACE}{unit}"
 
 
 def best(job: Callable[[], object], repeats: int = 3, wall: bool = False) -> float:

@@ -3,6 +3,8 @@
 import numpy as np
 from scipy.special import rel_entr
 
+from signalbook.engine import Table
+
 
 def information(joint: np.ndarray) -> float:
     """Bits between the last two axes of some counts, given all the axes before them."""
@@ -15,6 +17,17 @@ def information(joint: np.ndarray) -> float:
     return max(0.0, float(rel_entr(share, independent).sum() / np.log(2)))
 
 
+class ChannelTable(Table):
+    """The measures that all the models share, as the synthesis describes them.
+
+    - `partner_state_bits`, `outsider_state_bits`: what a signal tells each about the state.
+    - `partner_action_bits`, `outsider_action_bits`: what it tells each about the action.
+    - `sender_loss`, `receiver_loss`: the payoff that each loses when the channel is cut.
+    """
+
+    name = "channel"
+
+
 def channel_measures(
     joint: np.ndarray, sender: tuple[float, float], receiver: tuple[float, float]
 ) -> dict[str, float]:
@@ -25,8 +38,10 @@ def channel_measures(
     joint
         Counts or probabilities with the axes listener, state, signal and action. A partner knows
         which listener it is, and so whom it deals with; an outsider pools over that axis.
-    sender, receiver
-        Each role's mean payoff with the channel open and with it cut, on a scale from 0 to 1.
+    sender
+        Its mean payoff with the channel open and with it cut, on a scale from 0 to 1.
+    receiver
+        The same for the other role.
     """
     states, actions = joint.sum(3), joint.sum(1)
     return {

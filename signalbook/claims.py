@@ -157,6 +157,7 @@ def score(study: Study) -> pd.DataFrame:
                 "verdict": verdict(published, claim.margin, ours) if study.at_paper else None,
                 "remark": _remark(claim, ours) if study.at_paper else "",
                 "runs": ours.runs,
+                "paper_runs": getattr(published, "runs", None) or 0,
                 "margin": claim.margin,
                 "fitted": claim.fitted,
                 "paper": published.describe(claim.spec) if published else "not available",

@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import random
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,9 @@ def _models(model: str | None) -> tuple[str, ...]:
     return (model,) if model else registry.MODELS
 
 
-def _grid(settings: tuple[str, ...]) -> dict[str, list[str]]:
+def _grid(
+    context: click.Context, option: click.Parameter, settings: tuple[str, ...]
+) -> dict[str, list[str]]:
     grid = {}
     for setting in settings:
         name, _, values = (part.strip() for part in setting.partition("="))
@@ -34,6 +37,8 @@ def _grid(settings: tuple[str, ...]) -> dict[str, list[str]]:
         if name in grid:
             raise InputError(f"{name} is set twice: for several values, write {name}=A,B")
         grid[name] = [value.strip() for value in values.split(",")]
+        if any(re.fullmatch(r"0\d+", value) for value in grid[name][1:]):
+            raise InputError(f"in {setting}, a comma separates values: write numbers without one")
     return grid
 
 
@@ -48,10 +53,11 @@ def signalbook() -> None:
 @click.option("--seeds", default="1", metavar="N|A:B", help="Seeds 0 to N-1, or A to B-1.")
 @click.option(
     "--set",
-    "settings",
+    "grid",
     multiple=True,
+    callback=_grid,
     metavar="NAME=VALUE[,VALUE...]",
-    help="Change a parameter. Several values make a grid.",
+    help="Change a parameter, or a setting of the table. Several values make a grid.",
 )
 @click.option("--table", default="runs", show_default=True, help="Which of the model's tables.")
 @click.option("--out", type=_PATH, metavar="FILE", help="A .csv or .parquet. [default: print CSV]")
@@ -63,7 +69,7 @@ def signalbook() -> None:
 def run(
     model: str,
     seeds: str,
-    settings: tuple[str, ...],
+    grid: dict[str, list[str]],
     table: str,
     out: Path | None,
     dry_run: bool,
@@ -73,8 +79,7 @@ def run(
     from signalbook.export import check_destination, csv_text, export
     from signalbook.sweeps.sweep import grid_requests, grid_table, open_results
 
-    params, grid = registry.load(model).Params(), _grid(settings)
-    requests = grid_requests(params, seeds, table, grid)
+    requests = grid_requests(registry.load(model).Params(), seeds, table, grid)
     if out:
         check_destination(out)
     results = open_results(options["store"], options["fresh"])

@@ -27,6 +27,8 @@ def csv_text(frame: pd.DataFrame) -> str:
 def check_destination(path: Path) -> None:
     if path.suffix.lower() not in (".csv", ".parquet") or path.is_dir():
         raise InputError(f"{path} should be a file whose name ends in .csv or .parquet")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write to {path.parent}: there is no such folder")
     check_writable(path.parent)
 
 

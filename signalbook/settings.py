@@ -53,8 +53,12 @@ class Settings(BaseModel):
             first = error.errors()[0]
             cause = first["msg"].removeprefix("Value error, ").replace("Input should", "should")
             if first["loc"] and first["type"] != "value_error":
-                cause = f"{first['loc'][0]} {cause}, not {first['input']!r}"
+                name, rule = str(first["loc"][0]), cause.partition(", unable to")[0]
+                cause = f"{name} {rule}, not {values.get(name, first['input'])!r}"
             raise InputError(cause) from None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise InputError(f"parameters are frozen: .replace({name}={value!r}) makes a changed copy")
 
     @field_validator("*", mode="before")
     @classmethod
@@ -121,6 +125,13 @@ class Parameters(Settings):
     def memory(self) -> float:
         """Roughly how many bytes one run needs at its peak."""
         raise NotImplementedError
+
+    @classmethod
+    def require(cls, params: object) -> None:
+        """Refuse anything but this model's parameters."""
+        if not isinstance(params, cls):
+            kind = f"{type(params).__module__}.{type(params).__name__}"
+            raise InputError(f"expected {cls.__module__}.{cls.__name__}, not {kind}")
 
     @model_validator(mode="after")
     def _fits(self) -> Self:

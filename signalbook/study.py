@@ -1,7 +1,7 @@
 """A paper's experiments, and a study: those experiments under a reader's parameters."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations, product
 from typing import Any
 
@@ -81,8 +81,12 @@ class Study:
         The seeds of every condition, in place of each experiment's own.
     scale
         "paper", or "quick" for fewer and shorter runs. Quick is the default once anything changes.
-    workers, scheduler, store
-        As in `sweep`.
+    workers
+        Threads, as in `sweep`.
+    scheduler
+        The address of a Dask scheduler, as in `sweep`.
+    store
+        The folder that keeps results, as in `sweep`.
     **overrides
         The model's parameters.
     """
@@ -112,6 +116,9 @@ class Study:
         self.experiments = {one.name: one for part in self.chapters.values() for one in part}
         self.results = open_results(store)
         self._frames: dict[tuple[str, Table], pd.DataFrame] = {}
+
+    def __repr__(self) -> str:
+        return f"<{self.model} study: {self.scale} scale, {describe(self.params.departures())}>"
 
     @property
     def seed(self) -> int:
@@ -169,7 +176,8 @@ class Study:
                 {"condition": label} | labels_of(one.params, chosen, self.experiments[name].swept)
                 for label, one in labelled.items()
             ]
-            self._frames[name, chosen] = tidy(self.results, requests, chosen, labels)
+            wanted = [replace(one, tables=(chosen,)) for one in requests]
+            self._frames[name, chosen] = tidy(self.results, wanted, labels)
         return self._frames[name, chosen].copy(deep=False)
 
     def runs(self, name: str, condition: str | None = None, **where: Any) -> pd.DataFrame:
@@ -180,5 +188,12 @@ class Study:
                 raise unknown("condition", condition, self.experiments[name].conditions)
             where["condition"] = condition
         for column, value in where.items():
+            if column not in frame:
+                raise unknown("column", column, frame)
             frame = frame[frame[column] == value]
+            if frame.empty and column in type(self.params).model_fields:
+                raise InputError(
+                    f"no run of {name!r} has {column}={value!r}: "
+                    f"for new runs, use Study({self.model!r}, {column}={value!r})"
+                )
         return frame

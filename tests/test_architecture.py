@@ -1,8 +1,10 @@
+import inspect
 import re
 
 import pytest
 from IPython.core.formatters import DisplayFormatter
 
+import signalbook as sb
 from signalbook import paths, registry
 from signalbook.settings import describe
 from tests.models import sizes
@@ -31,3 +33,15 @@ def test_a_run_shows_its_setting_and_measures_in_jupyter(model):
     shown = DisplayFormatter().format(run)[0]
     assert shown["text/plain"] == f"<{model} run: seed 3, {describe(run.params.departures())}>"
     assert all(f"<th>{name}</th>" in shown["text/html"] for name in package.Runs().measure(run))
+
+
+@pytest.mark.parametrize("model", registry.MODELS)
+def test_every_column_of_every_table_is_explained(model):
+    engine = registry.load(model).ENGINE
+    params = engine.params(**sizes(model).TINY)
+    for table in engine.tables:
+        settings = {"seed", *engine.params.model_fields, *table.model_fields}
+        columns = set(sb.sweep(params, table=table.name)) - settings
+        if table.name == "traces":
+            columns -= set(sb.sweep(params))
+        assert columns <= set(re.findall(r"`(\w+)`", inspect.getdoc(table))), table.name

@@ -48,6 +48,10 @@ def test_a_dry_run_counts_what_is_missing_and_writes_nothing(command, store):
         ("run groups --set agents", "NAME=VALUE"),
         ("run groups --set agents=3 --set agents=4", "set twice"),
         ("run groups --set network=nowhere.csv", "nowhere.csv"),
+        ("run groups --set agents 5", "NAME=VALUE"),
+        ("run groups --set rounds=20,000", "a comma separates values"),
+        ("run groups --set discount=0,02", "a comma separates values"),
+        ("run groups --set agents=1", "equal to 2, not '1'"),
         ("run groups --seeds 0", "seeds should"),
         ("run groups --seeds 2000 --out a.txt", "ends in .csv or .parquet"),
         ("run groups --seeds 2000 --out missing/a.csv", "cannot write to missing"),
@@ -58,7 +62,7 @@ def test_a_dry_run_counts_what_is_missing_and_writes_nothing(command, store):
 )
 def test_mistakes_get_one_line_before_any_work(command, store, line, message):
     code, out, err = command(line)
-    assert (bool(code), out, err.count("\n")) == (True, "", 1)
+    assert (code, out, err.count("\n")) == (2, "", 1)
     assert message in err
     assert not store.exists()
 

@@ -43,7 +43,7 @@ def test_bad_values_get_one_clear_line(values, message):
 
 def test_parameters_are_frozen_and_copies_are_checked():
     params = toy.Params(size=5)
-    with pytest.raises(ValueError, match="frozen"):
+    with pytest.raises(sb.InputError, match=r"frozen: .replace\(size=6\)"):
         params.size = 6
     with pytest.raises(sb.InputError):
         params.replace(rate=-1)
@@ -62,3 +62,9 @@ def test_no_name_means_two_things_in_a_row_or_a_call(model):
     assert not taken & set(engine.params.model_fields)
     for table in engine.tables:
         assert not set(table.model_fields) & (taken | set(engine.params.model_fields))
+
+
+@pytest.mark.parametrize("model", registry.MODELS)
+def test_a_model_refuses_the_parameters_of_another(model):
+    with pytest.raises(sb.InputError, match=f"expected signalbook.{model}"):
+        registry.load(model).simulate(toy.Params())

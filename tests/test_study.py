@@ -40,6 +40,15 @@ def test_away_from_the_paper_there_are_no_verdicts():
     assert score(sb.Study("groups", rounds=300, agents=12, seeds=2))["verdict"].isna().all()
 
 
+@pytest.mark.parametrize(
+    ("where", "message"),
+    [({"discont": 0.01}, "did you mean 'discount'"), ({"discount": 0.02}, "for new runs, use")],
+)
+def test_a_filter_that_cannot_match_is_refused(where, message):
+    with pytest.raises(sb.InputError, match=message):
+        sb.Study("groups").runs("baseline", **where)
+
+
 @pytest.fixture
 def book(monkeypatch, tmp_path):
     """A one-experiment book, shipped by `reproduce`."""

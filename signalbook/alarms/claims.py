@@ -303,7 +303,7 @@ CLAIMS = (
     Claim(
         "usual_response",
         "Transitions",
-        "Callers from safety most often respond on reaching safety: its lead over the next response",
+        "Callers from safety most often respond on reaching safety: the lead over the next",
         ABOVE,
         0.5,
         usual_safety_response,
@@ -383,7 +383,7 @@ CLAIMS = (
     Claim(
         "ordering",
         "Limitations",
-        "The order of the strategies under NoSelf holds at other thresholds: its weakest gap",
+        "The order of survival under NoSelf holds at other thresholds: its weakest gap",
         ABOVE,
         0.3,
         lambda study: min(analysis.threshold_gaps(study, "baseline"), key=lambda gap: gap.low),

@@ -140,8 +140,10 @@ def mixed(study: Study) -> tuple[str, str]:
 def _evolved(study: Study, condition: str) -> tuple[Estimate, str]:
     """How much more often some kind of hearing gives a perfect run, and that in words."""
     ours, usual = study.runs("hearing", condition)["perfect"], study.runs("probes")["perfect"]
-    words = f"{mean(ours):.0%} of runs evolve a perfect pair, against {mean(usual):.0%} otherwise"
-    return difference(ours, usual), words
+    return difference(ours, usual), (
+        f"{mean(ours):.0%} of runs evolve a pair that survives all its trials, "
+        f"against {mean(usual):.0%} otherwise"
+    )
 
 
 def _regulatory(study: Study, condition: str) -> Estimate:

@@ -11,6 +11,7 @@ from signalbook.alarms.agent import Agent
 from signalbook.alarms.params import Params
 from signalbook.alarms.profiling import Classifier, profile, transitions
 from signalbook.alarms.simulation import Run
+from signalbook.channel import ChannelTable
 from signalbook.engine import Columns, Stored, Table, compact
 from signalbook.errors import InputError
 from signalbook.settings import parameter
@@ -25,8 +26,14 @@ def _selected(run: Run) -> bool:
 
 
 class Runs(Table):
-    """One row for each run. `strategy` is "not selected" below `min_fitness`. `Full` and the three
-    ablations are the best genome's mean survival on fresh trials, whatever its fitness."""
+    """One row for each run.
+
+    - `fitness`, `perfect`: the best genome's F, and whether that is 1.
+    - `strategy`: its class, or "not selected" below `min_fitness`.
+    - `last_gain`: the generation in which fitness last rose.
+    - `Full`, `NoSelf`, `NoSocial`, `NoComm`: its mean survival on fresh trials with all hearing,
+      and without its own calls, its partner's, or either.
+    """
 
     name = "runs"
 
@@ -45,7 +52,11 @@ class Runs(Table):
 
 
 class Genomes(Table):
-    """The best genome of each run that reached `min_fitness`."""
+    """The best `genome` of each run that reached `min_fitness`.
+
+    `first_trial` is where its training trials start. The tables below have rows for these agents
+    only.
+    """
 
     name = "genomes"
 
@@ -97,7 +108,12 @@ def _no_rows(table: OfAgent) -> Columns:
 
 
 class Profiles(OfAgent):
-    """Steady-state profiling: twelve rows for each agent."""
+    """Steady-state profiling: twelve rows for each agent, with totals over 100 steps.
+
+    - `self_hearing`, `situation`, `cover`: what is held fixed.
+    - `calls`, `voice`: the call as sent, and before it is rounded.
+    - `path`, `displacement`, `controls`, `deflection`: the four readings of movement.
+    """
 
     name = "profiles"
 
@@ -106,7 +122,12 @@ class Profiles(OfAgent):
 
 
 class Strategies(Classifier, Table):
-    """Each agent's strategy, from its stored profile, under the thresholds that are given."""
+    """Each agent's `strategy`, from its stored profile, under the thresholds that are given.
+
+    - `timing`, `dependent`: when it calls, and whether it depends on hearing itself.
+    - `total_calls`: its calls in the three conditions.
+    - `discrimination`: its movement in unsafe cover minus that in safe cover, without self-hearing.
+    """
 
     name = "strategies"
     source = Profiles()
@@ -116,7 +137,12 @@ class Strategies(Classifier, Table):
 
 
 class Transitions(OfAgent):
-    """Transition profiling: call rates before and after the cover changes."""
+    """Transition profiling: call rates over 50 steps on either side of a change of cover.
+
+    - `before_danger`, `into_danger`: before and after a change from safe cover to unsafe.
+    - `before_safety`, `into_safety`: the same for the reverse change.
+    - `response`: the changes after which it calls.
+    """
 
     name = "transitions"
     response_threshold: float = parameter(
@@ -142,7 +168,10 @@ class Transitions(OfAgent):
 
 
 class Ablations(OfAgent):
-    """Mean survival with each channel cut, on the training trials and on fresh ones."""
+    """Mean survival under `Full`, `NoSelf`, `NoSocial` and `NoComm`.
+
+    `tested_on` tells the row for the training trials from that for fresh ones.
+    """
 
     name = "ablations"
     played = 400
@@ -154,7 +183,15 @@ class Ablations(OfAgent):
 
 
 class Controls(OfAgent):
-    """What a sceptic would ask of each agent."""
+    """What a sceptic would ask of each agent.
+
+    - `fresh_fitness`: F on new trials.
+    - `precise_fitness`, `precise_survival`: F on its own trials, and survival on new ones, with a
+      precise σ.
+    - `diverges`: whether some neuron's Euler steps do.
+    - `own_call`, `playback`, `constant`, `silence`: survival when it hears itself, a recording, a
+      steady hum, or nothing in its place.
+    """
 
     name = "controls"
     played = 1000
@@ -164,7 +201,7 @@ class Controls(OfAgent):
 
 
 class Impairments(OfAgent):
-    """Mean survival on fresh trials as hearing is delayed, weakened or masked."""
+    """Mean `survival` on fresh trials, at each `level` of each `impairment` of hearing."""
 
     name = "impairments"
     played = 2000
@@ -174,7 +211,11 @@ class Impairments(OfAgent):
 
 
 class Behaviour(OfAgent):
-    """How much each role calls and moves in the task, in and out of safe cover."""
+    """What each `role` does in the task, in each `place` and under each `ablation`.
+
+    - `time`: the share of its steps that it spends there.
+    - `calling`, `stride`: its mean call and distance moved in a step.
+    """
 
     name = "behaviour"
     played = 1000
@@ -183,10 +224,7 @@ class Behaviour(OfAgent):
         return ablation.behaviour(agent)
 
 
-class Channel(OfAgent):
-    """The measures that the four models share."""
-
-    name = "channel"
+class Channel(ChannelTable, OfAgent):
     played = 600
 
     def study(self, agent: Agent) -> Columns:

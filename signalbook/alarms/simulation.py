@@ -16,15 +16,28 @@ from signalbook.kernels.rng import stream, uniforms
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run(Result, Agent):
-    """The best genome of a run, and how its fitness grew."""
+    """The best genome of a run, and how its fitness grew.
+
+    Attributes
+    ----------
+    genome
+        The genes of the best agent.
+    history
+        For each generation, the fitness of the best genome and of the weakest parent.
+    population
+        The last generation's genomes.
+    cycles
+        The attack cycles that each lane played: the work done.
+    """
 
     params: Params
-    history: np.ndarray  # for each generation, the fitness of the best and of the last parent
-    population: np.ndarray  # the last generation's genomes
-    cycles: int  # attack cycles that each lane played: the work done
+    history: np.ndarray
+    population: np.ndarray
+    cycles: int
 
     @property
     def fitness(self) -> float:
+        """The paper's F for the best genome."""
         return float(self.history[-1, 0])
 
 
@@ -70,15 +83,10 @@ def _new_scoring(params: Params, seed: int, prune: bool) -> Scoring:
 def simulate(params: Params, seed: int = 0, *, prune: bool = True) -> Run:
     """Evolve a population, and return its best genome whatever its fitness.
 
-    Parameters
-    ----------
-    params
-        The task, the network and the genetic algorithm.
-    seed
-        Decides the first genomes, the trials and the breeding.
-    prune
-        Stop scoring a genome once it cannot become a parent. This changes only the time taken.
+    With `prune`, a genome's trials stop once it cannot become a parent. That saves time, and
+    changes no result.
     """
+    Params.require(params)
     breeding, scoring = breeding_of(params, seed), _new_scoring(params, seed, prune)
     rules = rules_of(params)
     arena, population = new_arena(params, PAIRS), new_population(params, founders(params, seed))

@@ -19,7 +19,7 @@ from signalbook.altruism.params import Params
 from signalbook.altruism.robot import SECTORS
 from signalbook.altruism.scoring import TIME_ON_FOOD, shares_of_food
 from signalbook.altruism.simulation import FAKE_KINSHIP, Run
-from signalbook.channel import channel_measures
+from signalbook.channel import ChannelTable, channel_measures
 from signalbook.engine import Columns, Table, compact
 from signalbook.settings import parameter
 
@@ -50,10 +50,17 @@ def slopes(emission: np.ndarray) -> np.ndarray:
 class Runs(Table):
     """One row for each run. All are means over the last generation, unless named otherwise.
 
-    `light` and `blind` are the time on the food in the two tests. `slope` is that of emission on
-    fake kinship. `silent` robots never light up in that test, and `free_riders` are the silent
-    ones who gain from light. `late` measures cover the second half of the run. `kin_generation`
-    is the first, from 1, with kinship above 0.7, or 0 if there is none.
+    - `emission`: the share of its time on the food for which a signaller is lit.
+    - `kinship`: the share of bits on which the two robots of a trial agree.
+    - `time_on_food`: the searchers' share of time there; `light` and `blind`: the same in the two
+      tests.
+    - `slope`: that of emission on fake kinship.
+    - `silent`: the robots that never light up in that test. `free_riders`: those of them that gain
+      from light.
+    - `first_emission`: emission in the first generation.
+    - `late_emission`, `late_kinship`, `late_distant_pairs`: over the second half of the run. The
+      last is the share of trials with kinship below 0.5.
+    - `kin_generation`: the first, from 1, with kinship above 0.7, or 0 if there is none.
     """
 
     name = "runs"
@@ -80,7 +87,7 @@ class Runs(Table):
 
 
 class Trace(Table):
-    """The population's means over the generations."""
+    """The population's mean `emission` and `kinship`, by `generation`."""
 
     name = "traces"
     every: int = parameter(5, "Generations between rows.", "reading", ge=1)
@@ -94,7 +101,7 @@ class Trace(Table):
 
 
 class Searchers(Table):
-    """Each of the last robots' share of time on the food in the Light and Blind tests."""
+    """Each of the last robots' share of time on the food in the `light` and `blind` tests."""
 
     name = "searchers"
 
@@ -103,7 +110,7 @@ class Searchers(Table):
 
 
 class Signallers(Table):
-    """Each of the last robots' emission at the six levels of fake kinship, from 0 up."""
+    """Each of the last robots' `emission` at the six levels of fake kinship, from 0 up."""
 
     name = "signallers"
 
@@ -112,7 +119,7 @@ class Signallers(Table):
 
 
 class Genomes(Table):
-    """Each robot's bits, packed into bytes, and its emission during evolution."""
+    """Each robot's `genome`, packed into bytes, and its `emission`, by `generation`."""
 
     name = "genomes"
     every: int = parameter(0, "Generations between samples; 0 for only the last.", "reading", ge=0)
@@ -173,11 +180,7 @@ class Hamilton(Table):
         )
 
 
-class Channel(Table):
-    """The measures that all four models share, in the last generation."""
-
-    name = "channel"
-
+class Channel(ChannelTable):
     def seconds(self, params: Params) -> float:
         return 3 * params.generation_seconds()
 

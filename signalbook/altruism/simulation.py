@@ -22,13 +22,27 @@ FOUNDERS, TRIALS, HEREDITY, TESTS = range(4)  # a seed's streams
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run(Result):
-    """A run's history. Arrays go by generation, then by robot; shares run from 0 to 1."""
+    """A run's history. Arrays go by generation, then by robot; shares run from 0 to 1.
+
+    Attributes
+    ----------
+    robots
+        Genomes, then any tags, padded with zeros.
+    fitness
+        The food eaten in a cycle, over both roles.
+    emission
+        The share of its time on the food for which a robot is lit.
+    time_on_food
+        Its share of time on the food as searcher.
+    summary
+        Each generation's kinship and light, in the columns that `scoring` names.
+    """
 
     params: Params
-    robots: np.ndarray  # genomes, then any tags, padded with zeros
-    fitness: np.ndarray  # food in a cycle, over both roles
-    emission: np.ndarray  # share of its time on the food that it is lit
-    time_on_food: np.ndarray  # as searcher
+    robots: np.ndarray
+    fitness: np.ndarray
+    emission: np.ndarray
+    time_on_food: np.ndarray
     summary: np.ndarray
 
     @property
@@ -72,15 +86,8 @@ class Run(Result):
 
 
 def simulate(params: Params, seed: int = 0) -> Run:
-    """Evolve a population of random genomes.
-
-    Parameters
-    ----------
-    params
-        The model's parameters.
-    seed
-        With `params`, it fixes every bit of the result.
-    """
+    """Evolve a population of random genomes, for `params.generations` generations."""
+    Params.require(params)
     trials, heredity = stream(seed, TRIALS), stream(seed, HEREDITY)
     count, parts = params.population, 1 if params.tag == "none" else 2
     robots = np.zeros((params.generations, parts, count, GENOME), np.uint8)

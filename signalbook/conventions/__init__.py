@@ -7,7 +7,8 @@ from signalbook.conventions.positions import Correlations, Flows, Positions
 from signalbook.conventions.simulation import Run, simulate
 from signalbook.engine import Engine
 
-CITATION = "muhlenbernd2014"
+CITATION = "Mühlenbernd (2014)"
+TOPIC = "dialects shift on a network"
 ENGINE = Engine(
     "conventions",
     1,

@@ -82,6 +82,8 @@ def speakers(rows: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
     for ax, name in zip(axes.flat, wide, strict=False):
         ax.fill_between(wide.index, wide[name], color=INNOVATION, lw=0)
         ax.set_title(name)
+    for ax in axes.flat[len(wide.columns) :]:
+        ax.text(0.5, 0.5, "no more", ha="center", color=GREY, transform=ax.transAxes)
     axes[0, 0].set_ylim(bottom=0)
     axes[0, 0].locator_params(nbins=3, integer=True)
     figure.supxlabel("step", fontsize="medium")

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from signalbook.channel import channel_measures
-from signalbook.conventions.ledger import LASTING_STEPS, SPREADING_SPEAKERS
+from signalbook.channel import ChannelTable, channel_measures
 from signalbook.conventions.paper import CONVENTIONS_BAND, SETTLED_STEP, SUCCESS_BAND
 from signalbook.conventions.params import Params
 from signalbook.conventions.simulation import Run
@@ -37,14 +36,23 @@ def _connected_groups(run: Run, spoken: np.ndarray) -> int:
 
 
 class Runs(Table):
-    """One row for each run. Plain means are over its second half.
+    """One row for each run. "Early" is step 1,000, or mid-run if that is sooner.
 
-    For `success` and `conventions`, `_early` is the mean around step 1,000 (or mid-run, if that is
-    sooner); from then on, `_in_band` is the share of steps within the paper's band, and `_trend`
-    the last quarter minus the first. `_swing` spans 95% of the second half's steps. `n_risen`
-    counts the conventions that nobody spoke at that early step and that later had 2% of the
-    agents, and at least 2; `n_fallen` those that had as many and ended with none. `turnover` is
-    the share of agents with a convention at mid-run and another at the end.
+    - `success`, `n_conventions`: the share of games that succeed, and the distinct systems held, as
+      means over the second half.
+    - `success_early`, `conventions_early`: their means around the early step.
+    - `success_in_band`, `conventions_in_band`: the share of later steps within the paper's bands.
+    - `success_trend`, `conventions_trend`: the last quarter of those steps minus the first.
+    - `success_swing`, `conventions_swing`: the span of 95% of the second half's steps.
+    - `n_connected`: the conventions, counting each connected group of speakers by itself.
+    - `speaking_share`: the agents who hold a convention, in the second half.
+    - `n_risen`: the conventions that nobody spoke early, and that later had 2% of the agents and at
+      least 2. `n_fallen`: those that had as many, and ended with none.
+    - `turnover`: the share of agents with one convention at mid-run and another at the end.
+    - `force`, `known`: the mean black balls and known messages of an agent.
+    - `n_innovations`, `n_founded`, `n_lasting`, `n_spreading`: sums over the table of agents.
+    - `planted_reach`: the most speakers that a planted system had.
+    - `n_edges`, `graph`: the network's size and its hash.
     """
 
     name = "runs"
@@ -78,7 +86,7 @@ class Runs(Table):
 
 
 class Trace(Table):
-    """Mean success and number of conventions, in windows of growing length that end at `step`."""
+    """Mean `success` and `n_conventions`, in windows of growing length that end at `step`."""
 
     name = "traces"
 
@@ -98,7 +106,7 @@ class Trace(Table):
 
 
 class Speakers(Table):
-    """The speakers of each living convention, at up to 200 steps of the run."""
+    """The `speakers` of each living `convention`, at each `step` of up to 200."""
 
     name = "speakers"
 
@@ -113,11 +121,17 @@ class Speakers(Table):
 
 
 class Agents(Table):
-    __doc__ = f"""Each agent's dynamic features, over the whole run.
+    """Each agent's dynamic features, over the whole run.
 
-    `converts` counts the neighbours' switches to its convention. It `founded` a convention that
-    nobody else then spoke: a `lasting` one lived {LASTING_STEPS} steps, and a `spreading` one had
-    {SPREADING_SPEAKERS} speakers at once. `reach` sums their peak numbers of speakers.
+    - `node`, `degree`, `convention`: its name, its neighbours, and what it speaks at the end.
+    - `INV`, `IMP`, `LOY`, `INT`, `MI`: its innovation, impact, loyalty, interiority and mutual
+      intelligibility, as the model chapter defines them.
+    - `innovations`, `converts`: its switches to a system that no neighbour had, and its neighbours'
+      switches to its own.
+    - `founded`: the conventions that it took up when nobody else spoke them. Of those, a `lasting`
+      one lived 100 steps, and a `spreading` one had 5 speakers at once. `reach` sums their peak
+      numbers of speakers.
+    - `force`, `known`: its mean black balls and known messages.
     """
 
     name = "agents"
@@ -132,7 +146,7 @@ class Agents(Table):
 
 
 class Growth(Table):
-    """The new conventions by their `peak` number of speakers: how many, and their mean `life`."""
+    """The new conventions by their `peak` number of speakers: their `count` and mean `life`."""
 
     name = "growth"
 
@@ -142,11 +156,7 @@ class Growth(Table):
         return {"peak": peaks, "count": count, "life": np.float32(steps / count)}
 
 
-class Channel(Table):
-    """The measures that the four models share, from the urns at the end of the run."""
-
-    name = "channel"
-
+class Channel(ChannelTable):
     def measure(self, run: Run) -> Columns:
         from scipy.sparse import csr_array
 

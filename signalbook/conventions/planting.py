@@ -14,10 +14,11 @@ SILENT_STEPS = 10
 
 
 class Plantings(Table):
-    """Each row continues the run as the `planted` parameter would, with `plant_step` at its end.
+    """A row for each `node` at which a new system is planted, from the end of the run.
 
-    `converts` is the most speakers that the system had besides the first. It `survived` if it has
-    a speaker at the horizon. It is given up once a block of 10 steps passes without one.
+    - `converts`: the most speakers that the system had besides the first.
+    - `survived`: whether it has a speaker at the horizon. It is given up once a block of 10 steps
+      passes without one.
     """
 
     name = "plantings"

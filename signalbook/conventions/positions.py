@@ -74,7 +74,11 @@ def _network(stored: Stored) -> Network:
 
 
 class Positions(Table):
-    """Each agent's TS, DC, CC, BC and CL."""
+    """The static features of each `node`.
+
+    - `TS`, `CL`: its tie strength and its clustering.
+    - `DC`, `CC`, `BC`: its degree, closeness and betweenness centrality.
+    """
 
     name = "positions"
     source = Runs()
@@ -88,9 +92,10 @@ class Positions(Table):
 
 
 class Flows(Table):
-    """Closeness vitality and current-flow centralities, for networks of up to 1,000 agents.
+    """Further centralities of each `node`, for networks of up to 1,000 agents.
 
-    Each component is taken by itself. `cut` marks the agents whose removal splits one.
+    - `vitality`, `cut`: its closeness vitality, and whether its removal splits a component.
+    - `flow_closeness`, `flow_betweenness`: its current-flow centralities within its component.
     """
 
     name = "flows"
@@ -130,9 +135,10 @@ class Flows(Table):
 
 
 class Correlations(Table):
-    """Each dynamic feature against each static one, over the agents that have neighbours.
+    """Each `dynamic` feature against each `static` one, over the agents that have neighbours.
 
-    A pair in which either feature is the same for all agents has no row.
+    `pearson` and `spearman` are the two coefficients. A pair in which either feature is the same
+    for all agents has no row.
     """
 
     name = "correlations"

@@ -20,12 +20,18 @@ class Run(Result):
 
     Attributes
     ----------
-    success, n_conventions, planted_speakers
-        For each step: the share of its games that succeeded (1 if it had none), the number of
-        distinct signalling systems that agents hold, and the speakers of a planted one.
-    times, spoken
-        Up to 200 evenly spaced steps and step 0, and each agent's convention after each of them.
-        A convention is a place in `systems`, and 0 is none.
+    region
+        The region in which each agent started.
+    success
+        For each step, the share of its games that succeeded; 1 if it had none.
+    n_conventions
+        For each step, the number of distinct signalling systems that agents hold.
+    planted_speakers
+        For each step, the speakers of a planted system.
+    times
+        Step 0, and up to 200 evenly spaced steps.
+    spoken
+        Each agent's convention after each of those, as a place in `systems`; 0 is none.
     systems
         Each convention's message for each state, written like "3-1-7".
     features
@@ -83,6 +89,7 @@ def _features(
 
 def simulate(params: Params, seed: int = 0) -> Run:
     """Let neighbours play signalling games and learn from them, for `params.steps` steps."""
+    Params.require(params)
     population = Population(params, seed)
     history = np.zeros((params.steps, 3), np.int32)
     times = np.unique(np.arange(SNAPSHOTS + 1) * params.steps // SNAPSHOTS)

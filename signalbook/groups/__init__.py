@@ -7,7 +7,8 @@ from signalbook.groups.measures import Agents, Channel, Groups, Runs
 from signalbook.groups.params import Params
 from signalbook.groups.simulation import Run, simulate
 
-CITATION = "fulker2024"
+CITATION = "Fulker et al. (2024)"
+TOPIC = "agents learn whom to talk to"
 ENGINE = Engine(
     "groups",
     1,

@@ -57,7 +57,12 @@ def spread(
 
 
 class Diffusion(Thresholded):
-    """A row for each group: the share `informed` at each step from 0, and steps to reach all."""
+    """How news spreads, in a row for each component of the thresholded network.
+
+    - `system`, `kind`, `size`: as in the table of groups.
+    - `informed`: the share that has the news at each step, from 0.
+    - `steps_to_all`: the mean number of steps to reach every member.
+    """
 
     name = "diffusion"
     trials: int = parameter(50, "Trials, each from one random agent.", ge=1, le=10**6)

@@ -31,8 +31,8 @@ def size_not_structure(study: Study) -> tuple[str, str]:
             0, "Yes, even at equal size.", "Only because they are smaller.", reply
         )
     return reply, (
-        f"After one step, the share of a group that has the news differs by {points(raw)} between "
-        f"a run's hybrid groups and its others. Between groups of one size it is {points(matched)}."
+        f"Hybrid groups, whose halves use opposite codes, lead the others by {points(raw)} in the "
+        f"share informed after one step, and groups of their own size by {points(matched)}."
     )
 
 

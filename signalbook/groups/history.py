@@ -20,7 +20,7 @@ def log_rounds(rounds: int, points: int) -> list[int]:
 
 
 class Trace(Thresholded):
-    """The measures of `runs`, over time."""
+    """The measures of the table of runs, after each `round` of a few."""
 
     name = "traces"
     points: int = parameter(15, "How many rounds to look at.", "reading", ge=1, le=10_000)
@@ -42,11 +42,12 @@ def _lasts_from(holds: np.ndarray) -> np.ndarray:
 class Settling(Table):
     """Which comes first: an agent's final strategy, or partners who suit that strategy?
 
-    The paper defines neither moment, so there is a row for each of three `definition`s. Each
-    moment is the one from which its condition lasts, and ties are left out. "Heaviest" asks of
-    the heaviest strategy and partner, "majority" of over half the weight, and "hindsight" judges
-    the heaviest partner by the strategy that it ends with. `partner_changes` counts new heaviest
-    partners, for each agent and 1,000 rounds of the second half.
+    - `definition`: the paper dates neither moment, so there is a row for each of three ways. Each
+      moment is the one from which a condition lasts. "Heaviest" asks it of the heaviest strategy
+      and partner, "majority" of over half the weight, and "hindsight" judges the heaviest partner
+      by the strategy that it ends with.
+    - `strategy_first`, `partner_first`: the agents of each order. Ties are left out.
+    - `partner_changes`: new heaviest partners, for each agent and 1,000 rounds of the second half.
     """
 
     name = "settling"
@@ -87,8 +88,10 @@ class Detection(Table):
     """Can an observer who sees only who visits whom find the hybrid agents?
 
     After the run ends, the observer records one round in every `gap`. It finds communities by
-    greedy modularity, and flags those that are nearly bipartite. There is a row for 1, 4, 16 and
-    more visits seen of each agent.
+    greedy modularity, and flags those that are nearly bipartite.
+
+    - `seen`: the visits seen of each agent, with a row for 1, 4, 16 and so on.
+    - `hybrids`, `flagged`, `found`: the agents who are hybrid, who are flagged, and who are both.
     """
 
     name = "detection"

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from signalbook.channel import channel_measures, information
+from signalbook.channel import ChannelTable, channel_measures, information
 from signalbook.engine import Columns, Table, columns_of, compact
 from signalbook.groups.game import HOMOGENEOUS, HYBRID, MIXED, POOLING, state_probabilities
 from signalbook.groups.params import Params
@@ -27,8 +27,22 @@ class Thresholded(Table):
 
 
 class Runs(Thresholded):
-    """One row for each run. `has_hybrid` and its like ask for a signalling group: settled agents
-    who complement each other. `n_groups` counts the components of the thresholded network."""
+    """One row for each run. A signalling group is of settled agents who complement each other.
+
+    - `n_groups`: the components of the thresholded network. `n_systems`: the signalling groups.
+    - `has_hybrid`, `has_s1r1`, `has_s2r2`, `has_all_three`: whether there is such a signalling
+      group.
+    - `has_hybrid_majority`: whether most of some component is hybrid.
+    - `has_split`: whether one system leads in several components.
+    - `hybrid_share`, `homogeneous_share`, `pooling_share`, `s1r1_share`, `s2r2_share`: the agents
+      who favour such a strategy. `naive_hybrid_share`: the first, among agents who were not seeded.
+    - `settled_share`: the agents with most of their weight on one separating strategy, and on
+      partners who suit it.
+    - `favourite_weight`, `complementary_weight`: the mean share of weight on an agent's heaviest
+      strategy, and on partners who suit it.
+    - `success`, `rare_state_success`: the chance of the right action, in all states and in the
+      least likely.
+    """
 
     name = "runs"
 
@@ -68,7 +82,14 @@ class Runs(Thresholded):
 
 
 class Agents(Table):
-    """One row for each agent."""
+    """One row for each agent, by its name or number, `agent`.
+
+    - `strategy`, `kind`, `favourite_weight`: its heaviest strategy, that strategy's kind, and its
+      share of weight.
+    - `partner`, `partner_weight`: its heaviest link, and that link's share.
+    - `complementary_weight`: its share of link weight on partners who suit it.
+    - `success`: the chance of the right action on its own visits.
+    """
 
     name = "agents"
 
@@ -95,7 +116,12 @@ def describe_group(run: Run, members: np.ndarray) -> dict[str, Any]:
 class Groups(Thresholded):
     """One row for each component of the thresholded network.
 
-    The bits are what a signal tells an outsider who hears the group's favourite strategies.
+    - `system`, `kind`, `size`: what most of its members use, the kind of that, and their number.
+    - `partner_weight`, `same_strategy_weight`: the mean link weight on a member's top partner, and
+      on partners of its own strategy.
+    - `clustering`, `success`: the members' mean clustering, and chance of the right action.
+    - `state_bits`, `action_bits`: what a signal tells an outsider who hears the favourite
+      strategies.
     """
 
     name = "groups"
@@ -127,11 +153,7 @@ class Groups(Thresholded):
         return 1e-4 * params.agents
 
 
-class Channel(Table):
-    """The measures common to all models. To cut the channel, signals ignore the state."""
-
-    name = "channel"
-
+class Channel(ChannelTable):
     def measure(self, run: Run) -> Columns:
         sends, acts = run.game.behaviour(run.strategy_chances())
         chances, probabilities = run.visit_chances(), state_probabilities(run.params)

@@ -91,5 +91,6 @@ def _moments(params: Params, seed: int, rounds: Iterable[int]) -> Iterator[Run]:
 
 
 def simulate(params: Params, seed: int = 0) -> Run:
-    """Play all the rounds. The same parameters and seed give the same bits on any machine."""
+    """Let agents visit each other, play and learn, for `params.rounds` rounds."""
+    Params.require(params)
     return next(_moments(params, seed, [params.rounds]))

@@ -73,9 +73,11 @@ def _prepare(studies: Iterable[Study], chapter: str) -> None:
     for study, plan in plans:
         if study.results.missing(plan)[0]:
             print(f"{study.model}: {study.results.cost(plan, study.workers)}", flush=True)
-    notes = [
-        f"`{one.model}`: " * (len(plans) > 1) + _introduction(one, chapter) for one, _ in plans
-    ]
+    notes = [_introduction(one, chapter) for one, _ in plans]
+    if len(plans) > 1:
+        notes = [f"`{one.model}`: {note}" for (one, _), note in zip(plans, notes, strict=True)]
+        if all(one.at_paper for one, _ in plans):
+            notes = ["This page rests on runs of every model at **paper scale**."]
     if plans[0][1]:
         notes[-1] += " Brackets and error bars are 95% intervals over independent runs."
     notes[-1] += " [The glossary](/glossary) explains the terms."

@@ -18,6 +18,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from signalbook.errors import InputError
 from signalbook.estimates import Estimate, number
 from signalbook.export import csv_text
 
@@ -90,7 +91,9 @@ def stacked(estimate: str) -> str:
     """A formatted estimate for a table's cell, with its interval in small print below."""
     value, _, interval = estimate.partition(" [")
     return (
-        f'{value} <small class="interval">{literal(f"[{interval}")}</small>' if interval else value
+        f'{value}<br><small class="interval">{literal(f"[{interval}")}</small>'
+        if interval
+        else value
     )
 
 
@@ -131,7 +134,7 @@ def show_table(
     folded: str | None = None,
     style: str = "numbers",
 ) -> None:
-    """Show a table's columns, whose cells may be `Estimate`s.
+    """Show a table's columns, whose cells may be estimates.
 
     `formats` is one format for every float and estimate, or one for each named column. `data` is
     for download where it is not the table itself. Cells are text, but in the `markdown` columns.
@@ -152,8 +155,16 @@ def show_table(
 
 def read_tables(notebook: str | Path) -> dict[str, pd.DataFrame]:
     """The numbers behind every figure and table of an executed chapter, by name."""
-    cells = nbformat.read(notebook, as_version=4).cells
+    try:
+        cells = nbformat.read(notebook, as_version=4).cells
+    except (OSError, ValueError, nbformat.ValidationError) as error:
+        cause = getattr(error, "strerror", None) or "it is not a notebook"
+        raise InputError(f"cannot read {notebook}: {cause}") from None
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    if not outputs:
+        raise InputError(f"{notebook} has not been run: read the file that papermill wrote")
+    if errors := [output for output in outputs if output.output_type == "error"]:
+        raise InputError(f"{notebook} stopped with {errors[0].ename}: {errors[0].evalue}")
     notes = [output.get("metadata", {}).get("signalbook", {}) for output in outputs]
     return {
         note["name"]: pd.read_csv(StringIO(note["csv"]), keep_default_na=False, na_values=[""])

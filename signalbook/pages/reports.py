@@ -30,24 +30,31 @@ def tally(card: pd.DataFrame) -> str:
     return " ".join(badge(one, counts[one]) for one in VERDICTS if one in counts)
 
 
+def fitted_note(card: pd.DataFrame) -> str:
+    """How much of the agreement was searched for."""
+    fitted = card.loc[card["verdict"] == "reproduced", "fitted"]
+    return f"Of those reproduced, {fitted.sum()} guided our reading, and so are weaker evidence."
+
+
 def show_claims(card: pd.DataFrame, name: str = "claims", folded: str | None = None) -> None:
     """A table of scored claims."""
     table = pd.DataFrame(
         {
-            "Claim": f"{badge(row.verdict)} {literal(row.statement)}{' †' * row.fitted} "
-            f"<small>{literal(row.source)}</small>",
-            "Paper": row.paper,
+            "Claim": f"{badge(row.verdict)} {literal(row.statement)}{'&nbsp;†' * row.fitted}"
+            f"<br><small>{literal(row.source)}</small>",
+            "Paper": row.paper
+            + f"<br><small>n = {row.paper_runs:,.0f}</small>" * (row.paper_runs > 0),
             "Ours": stacked(row.ours)
-            + f" <small>n = {row.runs:,}</small>" * bool(row.runs)
-            + f" <small>*{row.remark}*</small>" * bool(row.remark),
+            + f"<br><small>n = {row.runs:,}</small>" * bool(row.runs)
+            + f"<br><small>*{row.remark}*</small>" * bool(row.remark),
         }
         for row in card.itertuples()
     )
-    caption = """The paper's statements beside our estimates from n runs. Where it gives words,
-    such as “most” or “similar”, the range under *Paper* is our number for them."""
+    caption = """The paper's statements beside our estimates, each from n runs. Where it gives
+    words, such as “most” or “similar”, the range under *Paper* is our number for them."""
     if card["fitted"].any():
         caption += " † We used this result to choose our reading, then scored it on new seeds."
-    show_table(table, name, caption, data=card, markdown=("Claim", "Ours"), folded=folded)
+    show_table(table, name, caption, data=card, markdown=list(table), folded=folded, style="claims")
 
 
 def scored(study: Study) -> pd.DataFrame:
@@ -61,8 +68,9 @@ def show_scorecard(card: pd.DataFrame) -> None:
     judged = card["verdict"].notna().all()
     if judged:
         say(f"Of the {len(card)} claims that we drew from the paper: {tally(card)}")
+        say(fitted_note(card))
         if len(open_points := card[card["verdict"] != "reproduced"]):
-            say("These are the ones that did not simply reproduce.")
+            say("These are the claims that did not simply reproduce.")
             show_claims(open_points, "differences")
     show_claims(card, folded=f"All {len(card)} claims" if judged else None)
 
@@ -87,8 +95,9 @@ def _findings(study: Study) -> dict[str, Finding]:
     return {one.id: one for one in registry.load(study.model, "findings").FINDINGS}
 
 
-def _linked(study: Study, finding: Finding) -> str:
-    return f"[{finding.question}](#{label(study.model, finding.chapter, finding.id)})"
+def _reply(study: Study, finding: Finding) -> str:
+    target = label(study.model, finding.chapter, finding.id)
+    return f"- [{finding.question}](#{target}) **{_answers(study, finding)[0]}**"
 
 
 def answer(study: Study, *names: str) -> None:
@@ -102,21 +111,21 @@ def answer(study: Study, *names: str) -> None:
         say(f"**{opening} {reply}** {evidence}", anchor=name)
 
 
-def show_findings(study: Study, chapter: str) -> None:
-    """Open a chapter with its questions and their short answers."""
-    chosen = [one for one in _findings(study).values() if one.chapter == chapter]
-    say("\n".join(f"- {_linked(study, one)} **{_answers(study, one)[0]}**" for one in chosen))
+def show_findings(study: Study, chapter: str | None = None) -> None:
+    """List the questions of one chapter, or of all, with their short answers."""
+    chosen = [one for one in _findings(study).values() if chapter in (one.chapter, None)]
+    say("\n".join(_reply(study, one) for one in chosen))
 
 
-def listed_findings(studies: Iterable[Study], headlines: bool = False) -> str:
-    """Findings, each linked to its evidence: all of them, or the headlines without intervals."""
+def show_headlines(studies: Iterable[Study]) -> None:
+    """List the most surprising findings, with their evidence but no intervals."""
     listed = "\n".join(
-        "- {} **{}** {}".format(_linked(study, one), *_answers(study, one))
+        f"{_reply(study, one)} {_answers(study, one)[1]}"
         for study in studies
         for one in _findings(study).values()
-        if one.headline or not headlines
+        if one.headline
     )
-    return re.sub(r" \[[−+\d][^]]*]", "", listed) if headlines else listed
+    say(re.sub(r" \[[−+\d][^]]*]", "", listed))
 
 
 def _plain(value: object) -> str:
@@ -156,8 +165,8 @@ def show_parameters(
     )
     table = pd.DataFrame(
         {
-            "Parameter": f"`{row.name}` <small>{row.origin}</small>",
-            "Default": f"**{row.default}** <small>{row.limits}</small>",
+            "Parameter": f"`{row.name}`<br><small>{row.origin}</small>",
+            "Default": f"**{row.default}**<br><small>{row.limits}</small>",
             "Meaning": row.meaning,
         }
         for row in declared.itertuples()

@@ -73,6 +73,7 @@ def execute(
     waiting = iter(batches)
     flying: dict[Future[Outcome], tuple[Batch, Watch]] = {}
     runs, done = sum(len(batch.seeds) for batch in batches), 0.0
+    label = f"{runs:,} run{'s' * (runs > 1)}"
 
     def collect(futures: set[Future[Outcome]]) -> float:
         seconds = 0.0
@@ -84,7 +85,11 @@ def execute(
 
     with (
         _cluster(scheduler) if scheduler else _threads(threads) as pool,
-        progress_bar(None, f"{runs:,} runs", sum(batch.seconds for batch in batches)) as bar,
+        progress_bar(
+            None,
+            f"{label} (starting; an engine compiles on first use)",
+            sum(batch.seconds for batch in batches),
+        ) as bar,
     ):
         try:
             while True:
@@ -100,6 +105,8 @@ def execute(
                     batch.seconds * (watch.finished + watch.fraction) / len(batch.seeds)
                     for batch, watch in flying.values()
                 )
+                if done + under_way:
+                    bar.set_description_str(label, refresh=False)
                 bar.update(min(done + under_way, bar.total) - bar.n)
         finally:
             for _, watch in flying.values():

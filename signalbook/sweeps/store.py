@@ -134,8 +134,10 @@ def read_store(
 
     Parameters
     ----------
-    model, table
-        Names, such as "groups" and "runs".
+    model
+        A model's name, such as "groups".
+    table
+        The name of one of its tables.
     version
         An engine version; all of them by default. The `version` column tells them apart.
     store

@@ -1,7 +1,7 @@
 """From a grid of parameters to a tidy table."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from signalbook import paths
 from signalbook.engine import Engine, Table
-from signalbook.errors import InputError
+from signalbook.errors import InputError, unknown
 from signalbook.settings import Parameters
 from signalbook.sweeps.results import Request, Results
 from signalbook.sweeps.store import reported
@@ -56,21 +56,38 @@ def _check_size(runs: int) -> None:
         raise InputError(f"{runs:,} runs are more than the {MAX_RUNS:,} that one sweep can hold")
 
 
+def _check_names(engine: Engine, table: Table, names: Iterable[str]) -> None:
+    known = [*engine.params.model_fields, *type(table).model_fields]
+    for name in names:
+        if name not in known:
+            if owners := [kind.name for kind in engine.tables if name in kind.model_fields]:
+                raise InputError(f"{name} is a setting of the table {owners[0]!r}: ask for that")
+            raise unknown("parameter", name, [*known, "seeds"])
+
+
+def _changed(settings: Any, names: Iterable[str], values: Iterable[Any]) -> Any:
+    pairs = zip(names, values, strict=True)
+    changes = {name: value for name, value in pairs if name in type(settings).model_fields}
+    return settings.replace(**changes) if changes else settings
+
+
 def grid_requests(
     params: Parameters, seeds: Seeds, table: str | Table, grid: Mapping[str, Any]
 ) -> list[Request]:
     """One checked request for each distinct point of a grid."""
     engine, chosen = Engine.of(params), parse_seeds(seeds)
-    tables = (engine.runs, engine.table(table))
+    measured = engine.table(table)
+    _check_names(engine, measured, grid)
     axes = {name: one if isinstance(one, _SEVERAL) else [one] for name, one in grid.items()}
     for name, values in axes.items():
         if not len(values):
             raise InputError(f"{name} has no values")
     _check_size(len(chosen) * math.prod(map(len, axes.values())))
     points = dict.fromkeys(
-        params.replace(**dict(zip(axes, values, strict=True))) for values in product(*axes.values())
+        (_changed(params, axes, values), _changed(measured, axes, values))
+        for values in product(*axes.values())
     )
-    return [Request(point, chosen, tables) for point in points]
+    return [Request(point, chosen, (engine.runs, settings)) for point, settings in points]
 
 
 def open_results(store: str | Path | None = None, fresh: bool = False) -> Results:
@@ -80,10 +97,10 @@ def open_results(store: str | Path | None = None, fresh: bool = False) -> Result
 
 
 def tidy(
-    results: Results, requests: Sequence[Request], table: Table, labels: Sequence[Mapping[str, Any]]
+    results: Results, requests: Sequence[Request], labels: Sequence[Mapping[str, Any]]
 ) -> pd.DataFrame:
-    """The rows of completed requests: the seed, each request's labels, then the measures."""
-    pieces = [reported(results.rows(one.params, table, one.seeds)) for one in requests]
+    """The last table of some completed requests: the seed, their labels, then the measures."""
+    pieces = [reported(results.rows(one.params, one.tables[-1], one.seeds)) for one in requests]
     measures = pa.concat_tables(pieces).to_pandas()
     owners = np.repeat(np.arange(len(pieces)), [len(piece) for piece in pieces])
     settings = pd.DataFrame(list(labels)).take(owners).reset_index(drop=True)
@@ -93,14 +110,17 @@ def tidy(
 def labels_of(params: Parameters, table: Table, swept: Sequence[str]) -> dict[str, Any]:
     """Rows of `runs` carry every parameter; the longer tables carry those that were swept."""
     values = params.plain()
-    named = values if table == Engine.of(params).runs else swept
+    named = values if table.name == "runs" else [name for name in swept if name in values]
     return {name: values[name] for name in named} | table.plain()
 
 
 def grid_table(results: Results, requests: Sequence[Request], swept: Sequence[str]) -> pd.DataFrame:
     """The table that completed `grid_requests` ask for."""
-    table = requests[0].tables[-1]
-    return tidy(results, requests, table, [labels_of(one.params, table, swept) for one in requests])
+    labels = [labels_of(one.params, one.tables[-1], swept) for one in requests]
+    frame = tidy(results, requests, labels)
+    # What varies comes first, where a notebook shows it.
+    fixed = [name for name in labels[0] if name not in swept]
+    return frame[[*frame.columns.drop(fixed), *fixed]]
 
 
 def sweep(
@@ -134,12 +154,13 @@ def sweep(
     fresh
         Compute every run, whatever is stored.
     **grid
-        Parameters to change: one value, or a list of values to sweep.
+        Parameters, or settings of the table, to change: a value, or a list of values to sweep.
 
     Returns
     -------
     pandas.DataFrame
-        The seed, the parameters and the measures, in the grid's order and then by seed.
+        The seed, the swept parameters, the measures and then the other parameters. Rows are in
+        the grid's order, and then by seed.
     """
     requests = grid_requests(params, seeds, table, grid)
     results = open_results(store, fresh)

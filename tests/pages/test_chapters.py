@@ -66,6 +66,17 @@ def test_a_mistake_stops_a_chapter_with_one_line(values, message, tmp_path, stor
     assert done.returncode
     assert message in done.stderr.strip().splitlines()[-1]
     assert not store.exists()
+    with pytest.raises(sb.InputError, match="stopped with InputError"):
+        sb.read_tables(tmp_path / "out.ipynb")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("book/index.ipynb", "has not been run"), ("README.md", "not a notebook"), ("x", "No such")],
+)
+def test_only_an_executed_chapter_has_tables(name, message):
+    with pytest.raises(sb.InputError, match=message):
+        sb.read_tables(ROOT / name)
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)

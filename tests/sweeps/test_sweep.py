@@ -12,7 +12,8 @@ from tests.models import sizes
 
 def test_a_grid_gives_one_tidy_row_for_each_run():
     table = sb.sweep(toy.Params(size=2), seeds="5:7", rate=[1, 0.5, "0.5"], loud=True)
-    assert list(table) == ["seed", *toy.Params.model_fields, "total", "label"]
+    assert list(table)[:5] == ["seed", "rate", "loud", "total", "label"]
+    assert set(table) > set(toy.Params.model_fields)
     rows = table[["rate", "seed", "total"]].to_numpy().tolist()
     assert rows == [[1, 5, 11], [1, 6, 13], [0.5, 5, 5.5], [0.5, 6, 6.5]]
     assert table["loud"].all()
@@ -42,6 +43,12 @@ def test_an_analysis_reads_stored_rows_and_simulates_nothing(simulated):
     assert (first["count"].tolist(), second["count"].tolist()) == ([0, 1, 2], [2, 3, 3])
     assert second[["above", "width"]].drop_duplicates().to_numpy().tolist() == [[0.25, 2]]
     assert simulated.total() == 3
+
+
+def test_a_setting_of_the_table_can_be_swept(simulated):
+    table = sb.sweep(toy.Params(), seeds=2, table="count", above=[1, 0.25])
+    assert table[["above", "count"]].to_numpy().tolist() == [[1, 0], [1, 1], [0.25, 2], [0.25, 3]]
+    assert simulated.total() == 2
 
 
 def test_a_run_with_no_rows_is_stored_as_done(simulated):
@@ -74,6 +81,8 @@ def test_seeds(given, meant):
         ({"rate": [0.1, 7]}, "rate should be less"),
         ({"rate": []}, "rate has no values"),
         ({"rat": 0.1}, "did you mean 'rate'"),
+        ({"seed": 2}, "did you mean 'seeds'"),
+        ({"above": 2}, "above is a setting of the table 'count'"),
         ({"table": "item"}, "did you mean 'items'"),
         ({"workers": 0}, "workers should"),
     ],
