@@ -39,12 +39,12 @@ class Estimate:
 
 
 def number(value: float, spec: str = "") -> str:
-    """A formatted number with a true minus sign, none before zero, and true powers of ten."""
+    """A formatted number with a true minus sign, no sign before zero, and true powers of ten."""
     if isnan(value):
         return "n/a"
     text = format(value, spec or ".3g")
-    if not text.strip("-0.%"):
-        text = text.lstrip("-")
+    if not text.strip("+-0.%"):
+        text = text.lstrip("+-")
     if parts := re.fullmatch(r"(.*)e([-+]\d+)", text):
         power = str(int(parts[2])).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
         text = f"{parts[1]}×10{power}".removeprefix("1×")

@@ -24,7 +24,7 @@ def command(monkeypatch, capsys, tmp_path):
 
 def test_run_gives_the_table_of_the_api(command, tmp_path):
     line = "run groups --seeds 2:4 --set rounds=1e2 --set symmetric=true,false"
-    table = sb.sweep(groups.Params(rounds=100), seeds="2:4", symmetric=[True, False], fresh=True)
+    table = sb.sweep(groups.Params(), seeds="2:4", rounds=100, symmetric=[True, False], fresh=True)
     assert command(line) == (0, csv_text(table), "")
     assert command(f"{line} --out a.parquet")[0] == command(f"{line} --out a.CSV")[0] == 0
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "a.parquet"), table)

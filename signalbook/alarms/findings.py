@@ -81,7 +81,7 @@ def memory(study: Study) -> tuple[str, str]:
     rows = analysis.competent(study.runs("neurons"))
     slope = Regression("reliance ~ doublings", rows.assign(doublings=np.log2(rows["neurons"])))
     few, many = (mean(rows.loc[rows["neurons"] == one, "reliance"]) for one in (2, 20))
-    reply = "No: large ones use it too." if many.low > 0 else UNSETTLED
+    reply = "No, large ones use it too." if many.low > 0 else UNSETTLED
     return "Large ones rely on it less." if slope["doublings"].high < 0 else reply, (
         f"Where partners are inaudible, self-hearing adds {few:.2f} to the survival of agents "
         f"with 2 neurons and {many:.2f} with 20. Each doubling of the network changes that by "

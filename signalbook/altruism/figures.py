@@ -32,7 +32,7 @@ from signalbook.pages.theme import (
 )
 
 FOOD_COLOURS = dict(zip(FOODS, (INK, BLUE, SKY, GREEN, PURPLE, RED), strict=True))
-# The other colours of the part: orange for the model under study, and grey for its control.
+# Orange is the model under study, and grey its control.
 INPUT_COLOURS = {"real": ORANGE, "shuffled": GREY}
 KINDS = {
     "well mixed": (ORANGE, "o"),
@@ -215,8 +215,8 @@ def seasons(history: pd.DataFrame, turn: int) -> tuple[Figure, pd.DataFrame]:
     summary = summarise(history, ["condition", "generation"], "emission")
     constant = {f"always {food}": FOOD_COLOURS[food] for food in (2.0, 1.0)}
     changing = (
-        {"2.0, then 1.0": ORANGE, "1.0, then 2.0": GREY},
-        {"turns of 25": ORANGE, "turns of 5": GREY},
+        {"2.0, then 1.0": SKY, "1.0, then 2.0": GREY},
+        {"turns of 25": SKY, "turns of 5": GREY},
     )
     for ax, colours in zip(axes, changing, strict=True):
         for name, colour in (constant | colours).items():

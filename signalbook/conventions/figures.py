@@ -35,7 +35,7 @@ FEATURES = {
     "TS": "tie\nstrength",
     "DC": "degree",
     "CC": "closeness",
-    "BC": "between-\nness",
+    "BC": "betweenness",
     "CL": "clustering",
     "INV": "innovation",
     "IMP": "impact",

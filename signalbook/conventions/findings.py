@@ -21,7 +21,7 @@ def across_readings(study: Study) -> tuple[str, str]:
         return f"{number(correlations.min(), '.2f')} to {number(correlations.max(), '.2f')}"
 
     reply = (
-        "Yes: its size rests on a rule that we added." if changing.max() < bare.min() else UNSETTLED
+        "Yes, its size rests on a rule that we added." if changing.max() < bare.min() else UNSETTLED
     )
     return reply, (
         f"Innovation correlates with tie strength at {span(changing)} in the {len(changing)} "

@@ -72,7 +72,8 @@ def partners(moments: Sequence[Run], weights: pd.DataFrame) -> Figure:
     final = [moment.strategies[0, moments[-1].favourites[0]] for moment in moments]
     early.plot(rounds, final, color=INK, lw=2, label="final strategy")
     early.set(xlabel="round", title="a. One agent")
-    early.locator_params(axis="x", nbins=3)
+    early.locator_params(axis="x", nbins=4)
+    early.xaxis.set_major_formatter("{x:,.0f}")
     percent(early, "share of weight")
     legend(figure)
     for place, kind in enumerate(weights):

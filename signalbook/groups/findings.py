@@ -31,8 +31,9 @@ def size_not_structure(study: Study) -> tuple[str, str]:
             0, "Yes, even at equal size.", "Only because they are smaller.", reply
         )
     return reply, (
-        f"Hybrid groups, whose halves use opposite codes, lead the others by {points(raw)} in the "
-        f"share informed after one step, and groups of their own size by {points(matched)}."
+        f"A hybrid group has two halves with opposite codes. After one step, the share of it that "
+        f"has the news is {points(raw)} against other groups, and {points(matched)} against "
+        "those of its own size."
     )
 
 

@@ -80,7 +80,7 @@ def _prepare(studies: Iterable[Study], chapter: str) -> None:
             notes = ["This page rests on runs of every model at **paper scale**."]
     if plans[0][1]:
         notes[-1] += " Brackets and error bars are 95% intervals over independent runs."
-    notes[-1] += " [The glossary](/glossary) explains the terms."
+    notes[-1] += " There is also [a glossary](/glossary)."
     say("> " + "\n>\n> ".join(notes))
     for study, plan in plans:
         study.complete(plan)

@@ -38,6 +38,7 @@ def forests(
     colours: Mapping[Any, str] | None = None,
     series: str | None = None,
     zero: bool = True,
+    sharex: bool = False,
 ) -> Figure:
     """Estimates as labelled rows, the first at the top, in a panel for each `measure`.
 
@@ -47,7 +48,7 @@ def forests(
     panels = list(summary.groupby("measure", sort=False))
     lines = 1 + max((str(name).count("\n") for name in names), default=0)
     height = 1.0 + 0.4 * bool(series) + len(names) * max(0.25 * lines, 0.32 * bool(series))
-    figure, axes = canvas(1, max(1, len(panels)), height, sharey=True, squeeze=False)
+    figure, axes = canvas(1, max(1, len(panels)), height, sharex=sharex, sharey=True, squeeze=False)
     for ax, (measure, panel) in zip(axes[0], panels, strict=False):
         kinds = panel[series or "measure"]
         present = [one for one in colours if (kinds == one).any()] if series else [measure]
@@ -68,6 +69,7 @@ def forests(
             ax.axvline(0, color=GREY, lw=1, zorder=0)
         ax.set_yticks(range(len(names)), list(map(str, names)), parse_math=False)
         ax.set(xlabel=measure, ylim=(len(names) - 0.4, -0.6))
+        ax.locator_params(axis="x", nbins=6 // len(panels) + 1, steps=[1, 2, 5, 10])
         ax.grid(axis="y", color="0.92")
     legend(figure, 3 if len(colours) == 3 else 2)
     return figure

@@ -43,9 +43,9 @@ def show_claims(card: pd.DataFrame, name: str = "claims", folded: str | None = N
             "Claim": f"{badge(row.verdict)} {literal(row.statement)}{'&nbsp;†' * row.fitted}"
             f"<br><small>{literal(row.source)}</small>",
             "Paper": row.paper
-            + f"<br><small>n = {row.paper_runs:,.0f}</small>" * (row.paper_runs > 0),
+            + f"<br><small>n&nbsp;=&nbsp;{row.paper_runs:,.0f}</small>" * (row.paper_runs > 0),
             "Ours": stacked(row.ours)
-            + f"<br><small>n = {row.runs:,}</small>" * bool(row.runs)
+            + f"<br><small>n&nbsp;=&nbsp;{row.runs:,}</small>" * bool(row.runs)
             + f"<br><small>*{row.remark}*</small>" * bool(row.remark),
         }
         for row in card.itertuples()

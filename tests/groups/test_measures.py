@@ -74,7 +74,9 @@ def test_diffusion_matches_the_plain_process_and_not_the_other_direction(run):
 
 def test_seeded_groups_start_with_the_papers_weights():
     start = groups.simulate(groups.Params(agents=9, rounds=0, seeded_s2r2=2, seeded_hybrid=4))
-    assert groups.Agents().measure(start)["strategy"][:6] == ["S2R2"] * 2 + ["S1R2", "S2R1"] * 2
+    assert (
+        list(groups.Agents().measure(start)["strategy"][:6]) == ["S2R2"] * 2 + ["S1R2", "S2R1"] * 2
+    )
     assert start.strategies[:6].max(1) == pytest.approx(10 / 11.5)
     assert start.links[:6].max(1) == pytest.approx(90 / 90.7)
     assert (start.complementary[:6] > 0.99).all()

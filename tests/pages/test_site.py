@@ -26,6 +26,7 @@ SOURCES = [
 ]
 PAGES = [path.relative_to(ROOT / "book").with_suffix(".html").as_posix() for path in SOURCES]
 PHONE = {"width": 375, "height": 740}
+LAPTOP = {"width": 1280, "height": 800}
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -97,6 +98,14 @@ def test_a_page(page, origin, name):
             assert not target.fragment or f'id="{unquote(target.fragment)}"' in file.read_text(), (
                 link
             )
+
+
+def test_the_front_page_opens_on_one_screen(page, origin):
+    page.set_viewport_size(LAPTOP)
+    page.goto(origin)
+    assert page.locator("#signalbook > ul > li").count() == len(registry.MODELS)
+    (bottom,) = each(page, "#signalbook > ul", "one.getBoundingClientRect().bottom")
+    assert bottom <= LAPTOP["height"]
 
 
 def test_search_finds_a_known_term(page, origin):
