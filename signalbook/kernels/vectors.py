@@ -50,9 +50,10 @@ def _primitive(typer: Callable[..., Any]) -> Any:
     return intrinsic(prefer_literal=True)(typer)
 
 
-def _pointer(context: Any, builder: Any, kind: Any, array: Any, index: Any, span: int) -> Any:
-    """The address of `span` elements of an array, from a 64-bit index."""
-    array = context.make_array(kind)(context, builder, array)
+def _at(context: Any, builder: Any, signature: Any, args: Any, span: int) -> Any:
+    """The address of `span` elements of an array, where `args` start with it and an index."""
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    index = context.cast(builder, args[1], signature.args[1], types.int64)
     if config.BOUNDSCHECK:  # type: ignore[attr-defined]
         last = builder.sub(array.nitems, _I64(span))
         outside = builder.or_(
@@ -61,11 +62,6 @@ def _pointer(context: Any, builder: Any, kind: Any, array: Any, index: Any, span
         with cgutils.if_unlikely(builder, outside):
             context.call_conv.return_user_exc(builder, IndexError, ("vector out of bounds",))
     return builder.gep(array.data, [index], inbounds=True)
-
-
-def _at(context: Any, builder: Any, signature: Any, args: Any, span: int) -> Any:
-    index = context.cast(builder, args[1], signature.args[1], types.int64)
-    return _pointer(context, builder, signature.args[0], args[0], index, span)
 
 
 def _contiguous(array: Any) -> bool:
@@ -119,23 +115,6 @@ def poke(typing: Any, array: Any, index: Any, value: Any) -> Any:
         builder.store(element, _at(context, builder, signature, args, 1))
 
     return (types.none(array, index, value), emit) if _contiguous(array) else None
-
-
-@_primitive
-def gather(typing: Any, array: Any, indices: Any) -> Any:
-    """`array[indices]` for a vector of indices."""
-    vector = VectorType(array.dtype, indices.lanes)
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        result = ir.Constant(context.get_value_type(vector), ir.Undefined)
-        for place in map(_I32, range(vector.lanes)):
-            index = builder.extract_element(args[1], place)
-            index = context.cast(builder, index, indices.dtype, types.int64)
-            element = builder.load(_pointer(context, builder, array, args[0], index, 1))
-            result = builder.insert_element(result, element, place)
-        return result
-
-    return (vector(array, indices), emit) if _contiguous(array) else None
 
 
 @_primitive

@@ -41,14 +41,13 @@ def test_lookups_and_masks_match_numpy():
     def call(out, x, indices):
         lanes, places = v.load(x, 0, 16), v.load(indices, 0, 16)
         v.store(out, 0, v.permute(lanes, places))
-        v.store(out, 16, v.gather(x, places % 16))
-        v.store(out, 32, v.where(lanes > 0, np.sqrt(abs(lanes)), np.floor(-lanes)))
+        v.store(out, 16, v.where(lanes > 0, np.sqrt(abs(lanes)), np.floor(-lanes)))
         return v.popcount(v.bits(lanes > 0)), v.lowest_bit(v.bits(lanes > 0)), v.lane(lanes, 3)
 
-    out, x = np.zeros((3, 16), np.float32), FLOATS[0]
+    out, x = np.zeros((2, 16), np.float32), FLOATS[0]
     assert call(out, x, WHOLE[0]) == (np.sum(x > 0), np.argmax(x > 0), x[3])
     chosen = x[WHOLE[0] % 16]
-    assert np.array_equal(out, [chosen, chosen, np.where(x > 0, np.sqrt(abs(x)), np.floor(-x))])
+    assert np.array_equal(out, [chosen, np.where(x > 0, np.sqrt(abs(x)), np.floor(-x))])
 
 
 def test_only_fma_fuses():
@@ -72,17 +71,16 @@ def test_aligned_arrays_start_on_a_cache_line():
 OVERRUNS = """
 import numpy as np
 from signalbook.kernels.jit import kernel
-from signalbook.kernels.vectors import gather, iota, lane, load, peek, poke, splat, store
+from signalbook.kernels.vectors import lane, load, peek, poke, splat, store
 
 @kernel
 def touch(a, way, past):
     if way == 0: a[0] = lane(load(a, 16 + past, 16), 0)
     if way == 1: store(a, 16 + past, splat(1.0, 16))
-    if way == 2: a[0] = lane(gather(a, iota(np.int32, 16) + 16 + past), 15)
-    if way == 3: a[0] = peek(a, 31 + past)
-    if way == 4: poke(a, -past, 1.0)
+    if way == 2: a[0] = peek(a, 31 + past)
+    if way == 3: poke(a, -past, 1.0)
 
-for way in range(5):
+for way in range(4):
     touch(np.zeros(64)[16:48], way, 0)
     try:
         touch(np.zeros(64)[16:48], way, 1)
@@ -94,7 +92,7 @@ for way in range(5):
 def test_a_planted_overrun_fails_when_bounds_are_checked(tmp_path):
     (script := tmp_path / "overruns.py").write_text(OVERRUNS)
     # The unchecked run fills the cache first, which the checked one must not use.
-    for check, caught in (("0", 0), ("1", 5)):
+    for check, caught in (("0", 0), ("1", 4)):
         env = {"NUMBA_BOUNDSCHECK": check, "NUMBA_CACHE_DIR": str(tmp_path)}
         done = run(sys.executable, script, env=env)
         assert (done.returncode, done.stdout.count("caught")) == (0, caught), done.stderr
