@@ -120,7 +120,7 @@ def diffusion(spread: pd.DataFrame, ours: Mapping[int, Estimate]) -> Figure:
     curves(left, spread, "step", "kind", COLOURS)
     percent(left, "group informed")
     left.set(xlabel="step", title="a. Spread", xticks=range(0, 11, 2))
-    left.legend(loc="lower right")
+    left.legend(handles=left.containers, loc="lower right")
     terms(right, ours, color=COLOURS[HYBRID], label="ours")
     published(right, list(ours), paper.TABLE_S2)
     right.set(ylabel="hybrid × step (logit)", title="b. Hybrid advantage")
