@@ -25,12 +25,11 @@ def main(parts: tuple[str, ...]) -> None:
     for part in parts or PARTS:
         with TemporaryDirectory() as store:
             os.environ["SIGNALBOOK_STORE"] = store
-            for place, timing in enumerate(PARTS[part]()):
-                cells = timing.cells()
-                if not place:
-                    click.echo(f"\n### {part.capitalize()}\n\n| {' | '.join(cells)} |")
-                    click.echo("|---" * len(cells) + "|")
-                click.echo(f"| {' | '.join(cells.values())} |")
+            rows = [timing.cells() for timing in PARTS[part]()]
+        names = [name for name in rows[0] if any(row[name] for row in rows)]
+        lines = [names, ["---"] * len(names), *([row[name] for name in names] for row in rows)]
+        click.echo(f"\n### {part.capitalize()}\n")
+        click.echo("\n".join(f"| {' | '.join(line)} |" for line in lines))
 
 
 main()

@@ -84,17 +84,17 @@ def comparisons() -> Iterator[Comparison]:
     settings = [(Params(food=food), seed) for food in FOODS for seed in range(4)]
     ours = best(lambda: runs.extend(simulate(*one) for one in settings), 1)
     job = "the paper's 24 runs"
-    yield Comparison(job, ours, "plain numba, extrapolated", 4 * sum(map(plain, runs[::4])), 120)
+    yield Comparison(job, ours, "plain numba, scaled up", 4 * sum(map(plain, runs[::4])), 120)
     if step := enki_step():
         steps = sum(one.generations * one.trials * one.cycles for one, _ in settings)
-        yield Comparison(job, ours, "Enki with no controller, extrapolated", step * steps)
+        yield Comparison(job, ours, "Enki with no controller, scaled up", step * steps)
 
     train(CubeParams(samples=1))
     full, part, few = CubeParams().samples, CubeParams(samples=500_000), CubeParams(samples=5000)
     som, samples = minisom_cube(few), random_networks(stream(0, SAMPLES), few.samples).astype(float)
     ours = best(lambda: train(part)) * full / part.samples
     theirs = best(lambda: som.train(samples, few.samples), 2) * full / few.samples
-    yield Comparison("the map's 35 million samples, extrapolated", ours, "MiniSom", theirs, 60)
+    yield Comparison("the map's 35 million samples, scaled up", ours, "MiniSom", theirs, 60)
 
     tests = best(lambda: [(run.light_and_blind, run.fake_kinship) for run in runs], 1)
     yield Comparison("Light, Blind and fake-kinship tests of 24 runs", tests)
