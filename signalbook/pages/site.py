@@ -101,6 +101,9 @@ def _stage(root: Path, chapters: list[Path], executed: Path, stage: Path) -> Non
             if path.is_file() and not (fresh / path.relative_to(stage)).exists():
                 path.unlink()
         _copy(fresh, stage)
+    # With no page to write, Sphinx would not copy a changed stylesheet either.
+    for page_source in sorted(stage.rglob("*.md"))[:1]:
+        page_source.touch()
 
 
 def build_site(out: Path | None = None, workers: int | None = None) -> Path:

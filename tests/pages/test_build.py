@@ -48,6 +48,14 @@ def test_text_stays_text_and_an_unchanged_chapter_does_not_run_again(write, tmp_
     assert (tmp_path / "runs.txt").read_text() == "ran "
 
 
+def test_a_changed_stylesheet_alone_reaches_the_site(write, tmp_path):
+    write("pass")
+    for style in ("p { color: red; }", "p { color: blue; }"):
+        (tmp_path / "book/_static/book.css").write_text(style)
+        succeed("signalbook", "build", cwd=tmp_path)
+        assert (tmp_path / "_build/html/_static/book.css").read_text() == style
+
+
 @pytest.mark.parametrize(
     ("code", "text", "message"),
     [
