@@ -95,6 +95,7 @@ def reference(profiles: pd.DataFrame) -> np.ndarray:
     return (calls[:, 0, 0] + calls[:, 1, 1] - calls[:, 0, 1] - calls[:, 1, 0]) / 2
 
 
+@cache
 def cross_play(study: Study, experiment: str) -> pd.DataFrame:
     """Survival of pairs from two runs, on fresh trials, beside the mean of their own clonal pairs.
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from signalbook.channel import ChannelTable, channel_measures
+from signalbook.conventions.ledger import LASTING_STEPS, SPREADING_SPEAKERS
 from signalbook.conventions.paper import CONVENTIONS_BAND, SETTLED_STEP, SUCCESS_BAND
 from signalbook.conventions.params import Params
 from signalbook.conventions.simulation import Run
@@ -121,7 +122,7 @@ class Speakers(Table):
 
 
 class Agents(Table):
-    """Each agent's dynamic features, over the whole run.
+    __doc__ = f"""Each agent's dynamic features, over the whole run.
 
     - `node`, `degree`, `convention`: its name, its neighbours, and what it speaks at the end.
     - `INV`, `IMP`, `LOY`, `INT`, `MI`: its innovation, impact, loyalty, interiority and mutual
@@ -129,8 +130,8 @@ class Agents(Table):
     - `innovations`, `converts`: its switches to a system that no neighbour had, and its neighbours'
       switches to its own.
     - `founded`: the conventions that it took up when nobody else spoke them. Of those, a `lasting`
-      one lived 100 steps, and a `spreading` one had 5 speakers at once. `reach` sums their peak
-      numbers of speakers.
+      one lived {LASTING_STEPS} steps, and a `spreading` one had {SPREADING_SPEAKERS} speakers at
+      once. `reach` sums their peak numbers of speakers.
     - `force`, `known`: its mean black balls and known messages.
     """
 

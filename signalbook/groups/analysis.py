@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import stats
 
 from signalbook.estimates import Estimate, Regression, bootstrap, mean, ratio
-from signalbook.groups import analysis, paper
+from signalbook.groups import paper
 from signalbook.groups.game import HOMOGENEOUS, HYBRID
 from signalbook.groups.history import Detection
 from signalbook.study import Study, sample_size
@@ -60,8 +60,13 @@ def hybrid_terms(fit: Regression) -> dict[int, Estimate]:
 
 
 @cache
+def baseline_diffusion(study: Study) -> pd.DataFrame:
+    return by_step(study.table("baseline", "diffusion"))
+
+
+@cache
 def baseline_steps(study: Study) -> pd.DataFrame:
-    return regressed(by_step(study.table("baseline", "diffusion")))
+    return regressed(baseline_diffusion(study))
 
 
 @cache
@@ -156,7 +161,7 @@ def separating_hybrids(study: Study, states: int) -> Estimate:
 
 def overheard(study: Study, states: int, kind: str) -> Estimate:
     groups = study.table("states", "groups")
-    return mean(analysis.by_run(groups[groups["states"] == states], "state_bits")[kind])
+    return mean(by_run(groups[groups["states"] == states], "state_bits")[kind])
 
 
 def scaling_runs(study: Study) -> pd.DataFrame:
@@ -165,5 +170,5 @@ def scaling_runs(study: Study) -> pd.DataFrame:
 
 def head_start(study: Study) -> Estimate:
     """How much more of a hybrid group has the news after one step, in runs with both kinds."""
-    steps = by_step(study.table("baseline", "diffusion"))
+    steps = baseline_diffusion(study)
     return hybrid_gap(steps[steps["step"] == 1], "informed")

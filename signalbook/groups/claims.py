@@ -73,9 +73,7 @@ def pure_groups(study: Study) -> Estimate:
 
 
 def slower_to_all(study: Study) -> Estimate:
-    return analysis.matched_gap(
-        analysis.by_step(study.table("baseline", "diffusion")), 0, "steps_to_all"
-    )
+    return analysis.matched_gap(analysis.baseline_diffusion(study), 0, "steps_to_all")
 
 
 def stuck(study: Study) -> Estimate:

@@ -23,7 +23,7 @@ def variants(study: Study) -> tuple[str, str]:
 
 
 def size_not_structure(study: Study) -> tuple[str, str]:
-    steps = analysis.by_step(study.table("baseline", "diffusion"))
+    steps = analysis.baseline_diffusion(study)
     raw, matched = analysis.head_start(study), analysis.matched_gap(steps, 1)
     reply = raw.versus(0, "Yes.", "No.", UNSETTLED)
     if raw.low > 0:

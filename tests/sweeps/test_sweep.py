@@ -12,8 +12,8 @@ from tests.models import sizes
 
 def test_a_grid_gives_one_tidy_row_for_each_run():
     table = sb.sweep(toy.Params(size=2), seeds="5:7", rate=[1, 0.5, "0.5"], loud=True)
-    assert list(table)[:5] == ["seed", "rate", "loud", "total", "label"]
-    assert set(table) > set(toy.Params.model_fields)
+    fixed = ["size", "pause", "broken_seed", "added"]
+    assert list(table) == ["seed", "rate", "loud", "total", "label", *fixed]
     rows = table[["rate", "seed", "total"]].to_numpy().tolist()
     assert rows == [[1, 5, 11], [1, 6, 13], [0.5, 5, 5.5], [0.5, 6, 6.5]]
     assert table["loud"].all()
